@@ -1,0 +1,141 @@
+"""Calls a student's function once, and describes what happened as plain data."""
+
+import inspect
+import linecache
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from types import CodeType, FrameType
+from typing import Any, Literal, Protocol
+
+from course.engine.capture import captured
+from course.engine.plain import identical, to_plain
+from course.engine.watchdog import TimeUp, is_importing, run_limited
+
+Status = Literal["returned", "missing", "unfinished", "raised", "timeout", "ruled-out", "died"]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What one call may do. Entries are dotted names of packages, modules or functions."""
+
+    seconds: float
+    ruled_out: Sequence[str] = ()
+    allowed: Sequence[str] = ()
+
+    def forbids(self, module: str, function: str) -> str:
+        """The name to report if this function is ruled out, or an empty string."""
+
+        def covers(entry: str) -> bool:
+            # numpy.linalg.pinv is defined in the private module numpy.linalg._linalg.
+            package, _, last = entry.rpartition(".")
+            inside = f"{module}.".startswith
+            return inside(f"{entry}.") or (last == function and inside(f"{package}."))
+
+        if module.startswith("course.engine") or any(map(covers, self.allowed)):
+            return ""
+        entry = next(filter(covers, self.ruled_out), "")
+        return f"{module}.{function}" if entry == "course" else entry
+
+
+@dataclass
+class Call:
+    """How a call ended."""
+
+    status: Status
+    value: Any = None
+    error: str = ""  # the type of the exception, or the ruled-out name
+    detail: str = ""  # a traceback of the student's own frames
+    printed: str = ""
+    parameters: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # parameters whose values were altered
+    used: list[str] = field(default_factory=list)  # the student's functions that ran
+
+
+class Student(Protocol):
+    """A student's functions, in this process or in another."""
+
+    def call(self, name: str, args: Sequence[Any], kwargs: dict[str, Any], rules: Rules) -> Call: ...
+
+
+class Namespace:
+    """The functions in a dictionary of globals, such as a notebook's."""
+
+    def __init__(self, variables: dict[str, Any]) -> None:
+        self.variables = variables
+
+    def call(self, name: str, args: Sequence[Any], kwargs: dict[str, Any], rules: Rules) -> Call:
+        function = self.variables.get(name)
+        if not callable(function):
+            return Call("missing")
+        copies = [to_plain(value) for value in (*args, *kwargs.values())]
+        call = Call("returned", parameters=[*_parameter_names(function, len(args)), *kwargs])
+        seen: set[CodeType] = set()
+        forbidden: list[str] = []
+
+        def trace(frame: FrameType, event: str, arg: Any) -> None:
+            code = frame.f_code
+            if code in seen:
+                return
+            if frame.f_globals is self.variables:
+                call.used.append(code.co_name)
+            elif found := rules.forbids(str(frame.f_globals.get("__name__")), code.co_name):
+                if is_importing(frame, work.__code__):
+                    return  # importing a package runs some of its functions, which is no use of them
+                forbidden.append(found)
+            seen.add(code)
+
+        def work() -> Any:
+            sys.settrace(trace)
+            value = function(*copies[: len(args)], **dict(zip(kwargs, copies[len(args) :])))
+            sys.settrace(None)
+            return to_plain(value)
+
+        with captured() as output:
+            try:
+                call.value = run_limited(work, rules.seconds, self.variables)
+            except KeyboardInterrupt:
+                raise
+            except TimeUp as error:
+                call.status, call.detail = "timeout", "\n".join(own_frames(error, self.variables))
+            except BaseException as error:
+                call.status = "unfinished" if isinstance(error, NotImplementedError) else "raised"
+                call.error, call.detail = type(error).__name__, describe_error(error, self.variables)
+        if forbidden:
+            call.status, call.error = "ruled-out", forbidden[0]
+        call.printed = output.text
+        for parameter, before, after in zip(call.parameters, (*args, *kwargs.values()), copies):
+            if not identical(to_plain(before), to_plain(after)):
+                call.changed.append(parameter)
+        return call
+
+
+def own_frames(error: BaseException, variables: dict[str, Any]) -> list[str]:
+    """The last few steps of a traceback that lie in the student's own code."""
+    steps = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is variables:
+            code = frame.f_code
+            where = "the cell" if code.co_name == "<module>" else code.co_name
+            text = linecache.getline(code.co_filename, line or 0).strip()[:200]
+            steps.append(f"In {where}, line {line}:\n    {text}".rstrip())
+    return steps[-4:]
+
+
+def describe_error(error: BaseException, variables: dict[str, Any]) -> str:
+    """A traceback that shows nothing of checks or libraries."""
+    steps = own_frames(error, variables)
+    if isinstance(error, SyntaxError):
+        steps.append(f"In the cell, line {error.lineno}:\n    {(error.text or '').strip()[:200]}")
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return "\n".join([*steps, f"{type(error).__name__}: {text[:500]}".rstrip(": ")])
+
+
+def _parameter_names(function: Callable[..., Any], count: int) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+        names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    except (TypeError, ValueError):
+        names = []
+    return [names[i] if i < len(names) else f"argument {i + 1}" for i in range(count)]

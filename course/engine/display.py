@@ -1,0 +1,112 @@
+"""Verdicts as HTML and as text. Colour only repeats what a symbol and a word already say."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from course.engine.verdict import Outcome, Verdict
+
+LOOKS: dict[Outcome, tuple[str, str, str]] = {
+    "passed": ("✓", "passed", "#009e73"),
+    "wrong": ("✗", "not right yet", "#d55e00"),
+    "crashed": ("!", "did not finish", "#cc79a7"),
+    "not-attempted": ("○", "not attempted", "#888888"),
+}
+NOTE_COLOUR = "#56b4e9"
+
+
+@dataclass(frozen=True, repr=False)
+class Shown:
+    """A message for a notebook. `plain` is its `repr`, from which nbgrader reads a test cell's score."""
+
+    html: str
+    text: str
+    plain: str
+
+    def __repr__(self) -> str:
+        return self.plain
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def inline(text: str) -> str:
+    """Escaped text, with `backticks` set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def box(body: str, colour: str) -> str:
+    # The text inherits its colour over a translucent tint, which suits light and dark themes alike.
+    style = (
+        f"border-left:5px solid {colour};background-color:rgba(128,128,128,0.09);padding:8px 14px;"
+        "line-height:1.5;max-width:60em"
+    )
+    return f'<div class="svm-course tex2jax_ignore mathjax_ignore" role="status" style="{style}">{body}</div>'
+
+
+def note(text: str) -> Shown:
+    return Shown(box(inline(text), NOTE_COLOUR), text, text)
+
+
+def headline(verdict: Verdict) -> str:
+    symbol, words, _ = LOOKS[verdict.outcome]
+    return (
+        f"{symbol} {verdict.exercise}: {'waiting for an earlier exercise' if verdict.mend_first else words}"
+    )
+
+
+def explanation(verdict: Verdict) -> list[tuple[str, str]]:
+    """The sentences of a verdict, each with an optional lead-in."""
+    if verdict.mend_first:
+        return [
+            ("", f"This answer calls `{verdict.mend_first}`, which does not pass yet. Mend that one first.")
+        ]
+    diagnosis = [("Likely mistake: ", verdict.mistake.text)] if verdict.mistake else []
+    return diagnosis + ([("", verdict.message)] if verdict.message else [])
+
+
+def verdict_html(verdict: Verdict, hints: Sequence[str] = ()) -> str:
+    parts = [f"<div><b>{escape(headline(verdict))}</b></div>"]
+    parts += [f'<div style="margin-top:4px"><b>{a}</b>{inline(b)}</div>' for a, b in explanation(verdict)]
+    for heading, text in verdict.evidence.items():
+        parts.append(
+            f'<div style="display:flex;margin-top:4px"><span style="min-width:6em">{escape(heading)}</span>'
+            '<pre style="margin:0;padding:2px 0;background-color:transparent;white-space:pre-wrap">'
+            f"{escape(text)}</pre></div>"
+        )
+    if verdict.marks:
+        parts.append(
+            '<div style="margin-top:6px">' + "<br>".join(map(escape, _mark_lines(verdict))) + "</div>"
+        )
+    if verdict.outcome != "passed":
+        for number, hint in enumerate(hints, 1):
+            parts.append(
+                f'<details style="margin-top:4px"><summary style="cursor:pointer">Hint {number} of {len(hints)}'
+                f'</summary><div style="margin-left:1.1em">{inline(hint)}</div></details>'
+            )
+    return box("".join(parts), LOOKS[verdict.outcome][2])
+
+
+def verdict_text(verdict: Verdict) -> str:
+    lines = [textwrap.fill(lead + sentence, 96) for lead, sentence in explanation(verdict)]
+    for heading, text in verdict.evidence.items():
+        lines.append(f"{heading + ':':<10}" + text.replace("\n", "\n" + " " * 10))
+    body = textwrap.indent("\n".join([*lines, *_mark_lines(verdict)]), "    ")
+    return f"{headline(verdict)}\n{body}".rstrip()
+
+
+def progress(verdicts: Sequence[Verdict]) -> Shown:
+    passed = sum(verdict.outcome == "passed" for verdict in verdicts)
+    lines = [f"{passed} of {len(verdicts)} exercises pass their visible checks.", *map(headline, verdicts)]
+    body = f"<b>{lines[0]}</b><br>" + "<br>".join(map(escape, lines[1:]))
+    text = "\n".join(lines)
+    return Shown(box(body, LOOKS["passed"][2] if passed == len(verdicts) else NOTE_COLOUR), text, text)
+
+
+def _mark_lines(verdict: Verdict) -> list[str]:
+    return [f"{'✓ met' if m.passed else '✗ not met'}: {m.criterion} ({m.share:.0%})" for m in verdict.marks]

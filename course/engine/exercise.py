@@ -1,0 +1,79 @@
+"""How exercises, and the hidden criteria that score them, are declared."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from course.engine.answer import Answer
+from course.engine.calling import Rules
+from course.engine.watchdog import scaled
+
+VisibleCheck = Callable[[Answer], None]
+HiddenCheck = Callable[[Answer, np.random.Generator], None]
+
+# The rest of `course` draws figures and judges answers, so calling it could do an exercise.
+OPEN_TO_ANSWERS = ("course.qp", "course.datasets")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One function that the student writes."""
+
+    name: str
+    check: VisibleCheck
+    hints: Sequence[str]
+    ruled_out: Sequence[str]
+    allowed: Sequence[str]
+    seconds: float
+
+    @property
+    def rules(self) -> Rules:
+        allowed = [entry for entry in (*OPEN_TO_ANSWERS, *self.allowed) if entry not in self.ruled_out]
+        return Rules(scaled(self.seconds), [*self.ruled_out, "sklearn", "course"], allowed)
+
+
+class Exercises(dict[str, Exercise]):
+    """A lesson's exercises, by name."""
+
+    def add(
+        self,
+        *,
+        hints: Sequence[str],
+        ruled_out: Sequence[str] = (),
+        allowed: Sequence[str] = (),
+        seconds: float = 3,
+    ) -> Callable[[VisibleCheck], VisibleCheck]:
+        """Declare an exercise. The decorated function is its visible check and gives it its name.
+
+        `ruled_out` lists packages, modules or Python functions that the answer may not call, beyond
+        scikit-learn and `course`. `allowed` opens a further part of `course`. `seconds` limits each call.
+        """
+
+        def register(check: VisibleCheck) -> VisibleCheck:
+            self[check.__name__] = Exercise(check.__name__, check, hints, ruled_out, allowed, seconds)
+            return check
+
+        return register
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """One named part of an exercise's marks."""
+
+    name: str
+    weight: float
+    check: HiddenCheck
+
+
+class Criteria(dict[str, list[Criterion]]):
+    """A lesson's hidden criteria, by exercise."""
+
+    def add(self, exercise: str, name: str, weight: float = 1) -> Callable[[HiddenCheck], HiddenCheck]:
+        """Declare a criterion. Students see its name in their feedback."""
+
+        def register(check: HiddenCheck) -> HiddenCheck:
+            self.setdefault(exercise, []).append(Criterion(name, weight, check))
+            return check
+
+        return register

@@ -1,0 +1,81 @@
+"""Runs visible checks and hidden criteria against a student's functions, wherever those live."""
+
+import hashlib
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from course.engine.answer import Answer
+from course.engine.calling import Student
+from course.engine.exercise import Criterion, Exercises
+from course.engine.verdict import Failed, Mark, Verdict
+
+# With the visible check's one, these must fit in the 30 seconds that nbgrader gives a cell.
+MAX_TIMEOUTS = 2
+
+
+def check_visible(student: Student, exercises: Exercises, name: str) -> Verdict:
+    """Run an exercise's visible check. If it fails, look for the cause in the earlier answers it calls."""
+    exercise = exercises[name]
+    answer = Answer(student, name, exercise.rules)
+    verdict = _attempt(name, partial(exercise.check, answer))
+    if verdict.outcome != "passed":
+        names = list(exercises)
+        for earlier in names[: names.index(name)]:
+            if earlier in answer.used:
+                cause = check_visible(student, exercises, earlier)
+                if cause.outcome != "passed":
+                    # A symptom passed on by a broken helper says nothing about this function.
+                    return replace(verdict, mistake=None, mend_first=cause.mend_first or earlier)
+    return verdict
+
+
+def check_hidden(
+    student: Student,
+    exercises: Exercises,
+    name: str,
+    criteria: Sequence[Criterion],
+    seed: str,
+    visible: Verdict | None = None,
+) -> Verdict:
+    """Score an exercise by its hidden criteria alone.
+
+    The verdict reveals no hidden input: what explains lost marks comes from the visible check, which is
+    run for the purpose unless its verdict is given.
+    """
+    total = sum(criterion.weight for criterion in criteria)
+    marks: list[Mark] = []
+    failures: list[Verdict] = []
+    for criterion in criteria:
+        passed = False
+        if sum(failure.timed_out for failure in failures) < MAX_TIMEOUTS:
+            digest = hashlib.sha256(f"{seed}/{name}/{criterion.name}".encode()).digest()
+            rng = np.random.default_rng(int.from_bytes(digest))
+            verdict = _attempt(
+                name, partial(criterion.check, Answer(student, name, exercises[name].rules), rng)
+            )
+            passed = verdict.outcome == "passed"
+            if not passed:
+                failures.append(verdict)
+        marks.append(Mark(criterion.name, criterion.weight / total, passed))
+    if not failures:
+        return Verdict(name, "passed", marks=marks)
+    visible = visible or check_visible(student, exercises, name)
+    if visible.outcome != "passed":
+        return replace(visible, marks=marks)
+    first = failures[0]
+    message = f"It passes the visible check, but not on other inputs. {first.message}"
+    return replace(first, message=message, evidence={}, marks=marks)
+
+
+def _attempt(name: str, check: Callable[[], None]) -> Verdict:
+    try:
+        # Arithmetic on a wild answer may warn, and nbgrader gives zero to a cell that writes to stderr.
+        with warnings.catch_warnings(action="ignore"):
+            check()
+    except Failed as failure:
+        return failure.verdict
+    return Verdict(name, "passed")
