@@ -1,0 +1,19 @@
+"""What the instructor's commands share."""
+
+from pathlib import Path
+
+import click
+
+from course.instructor.directory import CourseDirectory
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+course_option = click.option(
+    "--course",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    callback=lambda context, parameter, path: CourseDirectory.at(path),
+    help="The course directory, if not the current one.",
+)

@@ -1,0 +1,1 @@
+"""Notebooks as data: finding the lessons, reading what students saved, and repairing it."""
