@@ -1,0 +1,162 @@
+"""Model-written answers to 01_perceptron."""
+
+from tests.answers import Samples
+
+samples = Samples("01_perceptron")
+right, wrong = samples.right, samples.wrong
+
+right(
+    "digit_features",
+    """
+    rows = []
+    for image in images:
+        gaps = [np.mean(abs(image - mirror(image))) for mirror in (np.fliplr, np.flipud)]
+        rows.append([image.sum() / image.size, -sum(gaps) / 2])
+    return rows
+    """,
+)
+wrong("digit_features", "sum-for-mean", replace=(".mean(", ".sum("))
+wrong("digit_features", "rescaled", replace=("[intensity,", "[intensity / 255,"))
+wrong("digit_features", "swapped", replace=("up_down) / 2])", "up_down) / 2])[:, ::-1]"))
+wrong("digit_features", "one-mirror", replace=("-(left_right + up_down) / 2", "-left_right"))
+wrong("digit_features", "one-mirror", replace=("-(left_right + up_down) / 2", "-up_down"))
+wrong("digit_features", "asymmetry", replace=("-(left_right", "(left_right"))
+wrong("digit_features", "not-averaged", replace=(" / 2", ""))
+wrong("digit_features", "no-abs", replace=("np.abs", ""))
+wrong("digit_features", "flips-the-stack", replace=("images[:, :, ::-1]", "np.flipud(images)"))
+wrong("digit_features", "wrong-shape", replace=("np.column_stack", "np.array"))
+wrong(
+    "digit_features",
+    "rotated",
+    """
+    flat = images.reshape(len(images), -1)
+    return np.column_stack([flat.mean(axis=1), -np.abs(flat - flat[:, ::-1]).mean(axis=1)])
+    """,
+)
+
+right("predict", "return [1 if np.dot(w, x) + b >= 0 else -1 for x in X]")
+wrong("predict", "sign-of-zero", "return np.sign(X @ w + b)")
+wrong("predict", "tie-negative", replace=(">=", ">"))
+wrong("predict", "zero-one", "return X @ w + b >= 0")
+wrong("predict", "scores", "return X @ w + b")
+wrong("predict", "bias-sign", replace=(" + b", ""))
+wrong("predict", "bias-sign", replace=(" + b", " - b"))
+
+right(
+    "perceptron_update",
+    """
+    if predict(x[None, :], w, b)[0] == y:
+        return [list(w), b]
+    return [wj + y * xj for wj, xj in zip(w, x)], b + y
+    """,
+)
+wrong("perceptron_update", "wrong-direction", replace=("w + y * x, b + y", "w - y * x, b - y"))
+wrong("perceptron_update", "no-bias", replace=("b + y", "b"))
+wrong("perceptron_update", "bias-step", replace=("b + y", "b + 1"))
+wrong("perceptron_update", "doubled", replace=("w + y * x, b + y", "w + 2 * y * x, b + 2 * y"))
+wrong("perceptron_update", "misses-negatives", replace=("    if y", "    y = max(y, 0)\n    if y"))
+wrong("perceptron_update", "always-updates", "return w + y * x, b + y")
+wrong("perceptron_update", "never-starts", replace=("<= 0", "< 0"))
+wrong("perceptron_update", "changed-input", replace=("return w + y * x,", "w += y * x; return w,"))
+wrong(
+    "perceptron_update",
+    "integer-weights",
+    replace=("return w + y * x,", "w = w.copy(); w += y * x; return w,"),
+)
+
+SWEEPS = """
+    w, b, updates = np.zeros(X.shape[1]), 0.0, 0
+    while True:
+        clean = True
+        for x, label in zip(X, y):
+            if label * (w @ x + b) <= 0:
+                if updates == max_updates:
+                    return w, b
+                w += label * x
+                b += label
+                updates += 1
+                clean = False
+        if clean:
+            return w, b
+"""
+right("perceptron", SWEEPS)
+right("perceptron", SWEEPS.replace("+= label", "+= 0.1 * label"))
+right(
+    "perceptron",
+    """
+    rng = np.random.default_rng()
+    Z = np.column_stack([np.ones(len(X)), X])
+    v = np.zeros(Z.shape[1])
+    for _ in range(max_updates):
+        bad = np.flatnonzero(predict(X, v[1:], v[0]) != y)
+        if not bad.size:
+            break
+        i = rng.choice(bad)
+        v += y[i] * Z[i]
+    return v[1:], v[0]
+    """,
+)
+wrong("perceptron", "never-starts", replace=("<= 0", "< 0"))
+wrong("perceptron", "no-bias", SWEEPS.replace("b += label", "pass"))
+wrong("perceptron", "wrong-direction", SWEEPS.replace("+= label", "-= label"))
+wrong("perceptron", "stops-early", SWEEPS.replace("if clean:", "if True:"))
+wrong("perceptron", "stops-early", SWEEPS.replace("if clean:", "if label * (w @ x + b) > 0:"))
+wrong("perceptron", "stuck", SWEEPS.replace("if clean:", "if updates == max_updates:"))
+wrong("perceptron", "integer-weights", SWEEPS.replace("np.zeros(X.shape[1])", "np.zeros_like(X[0])"))
+wrong("perceptron", "too-many-updates", SWEEPS.replace("updates += 1", "updates += clean"))
+wrong("perceptron", "ignores-cap", SWEEPS.replace("updates == max_updates", "False"))
+wrong(
+    "perceptron",
+    "ruled-out",
+    "from sklearn.svm import SVC\nm = SVC(kernel='linear', C=1e6).fit(X, y)\nreturn m.coef_[0], m.intercept_[0]",
+)
+wrong(
+    "perceptron",
+    "too-few-updates",
+    """
+    w, b = np.zeros(X.shape[1]), 0.0
+    for step in range(max_updates):
+        w, b = perceptron_update(w, b, X[step % len(y)], y[step % len(y)])
+    return w, b
+    """,
+)
+
+right(
+    "mistake_bound",
+    """
+    Z, u = np.insert(X, 0, 1, axis=1), np.append(b, w)
+    margins = y * (Z @ u) / np.linalg.norm(u)
+    return float("inf") if min(margins) <= 0 else max(z @ z for z in Z) / min(margins) ** 2
+    """,
+)
+wrong("mistake_bound", "not-squared", replace=("(R / mu) ** 2", "R / mu"))
+wrong("mistake_bound", "radius-without-one", replace=("1 + ", ""))
+wrong("mistake_bound", "norm-without-bias", replace=("b**2 + ", ""))
+wrong("mistake_bound", "not-normalised", replace=(" / np.sqrt(b**2 + w @ w)", ""))
+wrong("mistake_bound", "largest-margin", replace=("np.min", "np.max"))
+wrong("mistake_bound", "not-separating", replace=(" if mu > 0 else np.inf", ""))
+wrong("mistake_bound", "not-augmented", "return (X**2).sum(1).max() * (w @ w) / np.min(y * (X @ w + b)) ** 2")
+
+POCKET = """
+    w, b, updates = np.zeros(X.shape[1]), 0.0, 0
+    best, fewest = (w.copy(), b), np.inf
+    while updates < max_updates and fewest > 0:
+        for x, label in zip(X, y):
+            if updates < max_updates and label * (w @ x + b) <= 0:
+                w += label * x
+                b += label
+                updates += 1
+                errors = np.mean(predict(X, w, b) != y)
+                if errors <= fewest:
+                    best, fewest = (w.copy(), b), errors
+    return best
+"""
+right("pocket", POCKET)
+right("pocket", POCKET.replace("np.inf", "np.mean(y < 0)"))
+wrong("pocket", "last-weights", POCKET.replace("w.copy()", "w"))
+wrong("pocket", "last-weights", replace=("return best", "return w, b"))
+wrong("pocket", "restarts-sweep", replace=("np.argmax(mistakes > i)", "0"))
+wrong("pocket", "keeps-worst", replace=("< fewest:", "> fewest or _ == 0:"))
+wrong("pocket", "too-many-updates", POCKET.replace("if updates < max_updates and ", "if "))
+wrong("pocket", "last-update-unseen", replace=("< fewest:", "< fewest and _ < max_updates - 1:"))
+wrong("pocket", "no-exit", replace=("if len(mistakes) == 0:", "if False:"))

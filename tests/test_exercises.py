@@ -1,0 +1,154 @@
+"""Every exercise of every lesson, against right, wrong and empty answers.
+
+SVM_COURSE_TEST_SEEDS=50 tries more hidden seeds than CI has time for.
+"""
+
+import ast
+import os
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from course.checks import exercises_of, topic
+from course.engine.display import verdict_text
+from course.engine.plain import identical
+from course.notebooks import cells
+from tests.answers import COURSE, LESSONS, reference_cells, samples_of, unaided, with_body
+from tests.judging import hidden, student_with, visible
+
+SEEDS = int(os.environ.get("SVM_COURSE_TEST_SEEDS", 3))
+SAMPLES = [sample for lesson in LESSONS for sample in samples_of(lesson)]
+
+every_lesson = pytest.mark.parametrize("lesson", LESSONS)
+every_exercise = pytest.mark.parametrize(
+    "lesson, exercise", [(lesson, name) for lesson in LESSONS for name in exercises_of(lesson)]
+)
+
+
+def assert_full_marks(student, lesson, exercise, seeds):
+    verdict = visible(student, lesson, exercise)
+    assert verdict.outcome == "passed", verdict_text(verdict)
+    for seed in range(seeds):
+        verdict = hidden(student, lesson, exercise, seed)
+        assert verdict.score(10) == 10, f"seed {seed}: {verdict_text(verdict)}"
+
+
+def wrapped(lesson, exercise, body):
+    """An answer that may use the right one as `right`."""
+    header = f"right = {exercise}\ndef {exercise}(*args, **kwargs):\n    "
+    return f"{reference_cells(lesson)[exercise]}\n{header}{body}"
+
+
+@every_exercise
+def test_reference_earns_full_marks(lesson, exercise):
+    assert_full_marks(student_with(lesson), lesson, exercise, 4 * SEEDS)
+
+
+@pytest.mark.parametrize("sample", [s for s in SAMPLES if s.mistake is None], ids=str)
+def test_other_right_answer_earns_full_marks(sample):
+    student = student_with(sample.lesson, **{sample.exercise: sample.source})
+    assert_full_marks(student, sample.lesson, sample.exercise, SEEDS)
+
+
+@every_lesson
+def test_unaided_answers_earn_full_marks(lesson):
+    answers = unaided(lesson)
+    assert set(answers) == set(exercises_of(lesson))
+    for exercise in answers:
+        assert_full_marks(student_with(lesson, **answers), lesson, exercise, SEEDS)
+
+
+@pytest.mark.parametrize("sample", [s for s in SAMPLES if s.mistake], ids=str)
+def test_mistake_is_named_and_loses_marks(sample, monkeypatch):
+    monkeypatch.setenv("SVM_COURSE_TIME_SCALE", "0.3")
+    student = student_with(sample.lesson, **{sample.exercise: sample.source})
+    verdict = visible(student, sample.lesson, sample.exercise)
+    assert verdict.mistake and verdict.mistake.id == sample.mistake, verdict_text(verdict)
+    for seed in range(1 if verdict.timed_out else SEEDS):
+        assert hidden(student, sample.lesson, sample.exercise, seed, verdict).score(10) < 10, f"seed {seed}"
+
+
+@every_exercise
+def test_exercise_has_samples_and_hints(lesson, exercise):
+    mistakes = Counter(s.mistake for s in SAMPLES if (s.lesson, s.exercise) == (lesson, exercise))
+    assert mistakes.pop(None, 0) >= 1
+    assert len(mistakes) >= 2
+    assert len(exercises_of(lesson)[exercise].hints) >= 2
+
+
+@every_lesson
+def test_every_named_mistake_has_a_sample(lesson):
+    tree = ast.parse(Path(COURSE.root, "course", "checks", f"{topic(lesson)}.py").read_text(encoding="utf-8"))
+    calls = [n for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func) == "Mistake"]
+    assert {ast.literal_eval(call.args[0]) for call in calls} <= {s.mistake for s in samples_of(lesson)}
+
+
+@every_exercise
+def test_blank_answer_is_not_attempted(lesson, exercise):
+    student = student_with(lesson, **{exercise: with_body(lesson, exercise, "raise NotImplementedError()")})
+    verdict = hidden(student, lesson, exercise)
+    assert (verdict.outcome, verdict.score(10)) == ("not-attempted", 0)
+
+
+@every_exercise
+def test_empty_answers_earn_nothing(lesson, exercise):
+    each = "value = right(*args, **kwargs)\n    change = lambda v: {}\n    "
+    each += "return tuple(map(change, value)) if isinstance(value, tuple) else change(value)"
+    for body, diagnosis in [
+        ("return None", "returns-none"),
+        (each.format("np.full(np.shape(v), np.nan)"), None),
+        (each.format("np.zeros((*np.shape(v), 2, 2))"), None),
+        (each.format("np.zeros(np.shape(v))"), None),
+        (each.format("np.ones(np.shape(v))"), None),
+        ("return np.array([])", None),
+        ("return type('Anything', (), {'__eq__': lambda self, other: True})()", None),
+    ]:
+        verdict = hidden(
+            student_with(lesson, **{exercise: wrapped(lesson, exercise, body)}), lesson, exercise
+        )
+        assert (verdict.outcome, verdict.score(10)) == ("wrong", 0), body
+        assert verdict.message
+        assert diagnosis is None or verdict.mistake.id == diagnosis
+
+
+@every_exercise
+def test_table_of_the_visible_cases_earns_nothing(lesson, exercise):
+    class Table:
+        def __init__(self):
+            self.rows, self.learning = [], True
+
+        def call(self, name, args, kwargs, rules):
+            question = [*args, *kwargs.values()]
+            if self.learning:
+                self.rows.append((question, right.call(name, args, kwargs, rules)))
+            return next((reply for asked, reply in self.rows if identical(asked, question)), self.rows[0][1])
+
+    right, table = student_with(lesson), Table()
+    visible(table, lesson, exercise)
+    table.learning = False
+    assert visible(table, lesson, exercise).outcome == "passed"
+    assert [hidden(table, lesson, exercise, seed).score(10) for seed in range(SEEDS)] == [0] * SEEDS
+
+
+@every_exercise
+def test_printing_and_warning_cost_nothing(lesson, exercise, capsys):
+    body = "print('debug\\n' * 3000); np.ones(1) / 0\n    return right(*args, **kwargs)"
+    assert_full_marks(
+        student_with(lesson, **{exercise: wrapped(lesson, exercise, body)}), lesson, exercise, 1
+    )
+    assert capsys.readouterr() == ("", "")
+
+
+@every_lesson
+def test_lesson_has_the_usual_parts(lesson):
+    notebook = COURSE.master(lesson)
+    ids = [cell["id"] for cell in notebook["cells"]]
+    assert {"title", "setup", "explorer", "recap", "progress"} <= set(ids)
+    assert list(cells.points_by_exercise(notebook)) == list(exercises_of(lesson))
+    assert all(f"task-{name}" in ids for name in exercises_of(lesson))
+    (written,) = filter(cells.is_written, notebook["cells"])
+    assert "**Marking scheme.**" in written["source"]
+    assert not any(cell["metadata"].get("tags") for cell in notebook["cells"])
+    for part in ("**You will learn to**", "**Time:**", "**Before this:**"):
+        assert part in notebook["cells"][0]["source"]
