@@ -5,6 +5,7 @@
 
 import importlib
 import json
+import os
 import re
 import textwrap
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from course.instructor.directory import CourseDirectory
 from course.notebooks import cells
 
 COURSE = CourseDirectory.at(Path(__file__).parents[2])
-LESSONS = list(COURSE.lessons)
+LESSONS = os.environ.get("SVM_COURSE_TEST_LESSONS", ",".join(COURSE.lessons)).split(",")
 
 
 @dataclass(frozen=True)
