@@ -86,8 +86,9 @@ def verdict_html(verdict: Verdict, hints: Sequence[str] = ()) -> str:
     if verdict.outcome != "passed":
         for number, hint in enumerate(hints, 1):
             parts.append(
-                f'<details style="margin-top:4px"><summary style="cursor:pointer">Hint {number} of {len(hints)}'
-                f'</summary><div style="margin-left:1.1em">{inline(hint)}</div></details>'
+                '<details style="margin-top:4px">'
+                f'<summary style="cursor:pointer">Hint {number} of {len(hints)}</summary>'
+                f'<div style="margin-left:1.1em">{inline(hint)}</div></details>'
             )
     return box("".join(parts), LOOKS[verdict.outcome][2])
 

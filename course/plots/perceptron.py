@@ -101,6 +101,7 @@ def narrow_and_wide() -> None:
     along = X - np.outer(X @ w, w)
     depth = np.abs(X @ w)
     depth[:2] = 0
+    along *= np.minimum(1, 2.5 / np.linalg.norm(along, axis=1))[:, None]
     for ax, room, title in zip(axes, (1.0, 0.15), ("Much room: few updates", "Little room: maybe many")):
         style.scatter_classes(ax, along + np.outer(y * (room + depth), w), y)
         ax.set(xlim=(-4.5, 4.5), ylim=(-3.5, 3.5), aspect="equal", title=title)

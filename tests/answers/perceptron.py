@@ -108,7 +108,11 @@ wrong("perceptron", "ignores-cap", SWEEPS.replace("updates == max_updates", "Fal
 wrong(
     "perceptron",
     "ruled-out",
-    "from sklearn.svm import SVC\nm = SVC(kernel='linear', C=1e6).fit(X, y)\nreturn m.coef_[0], m.intercept_[0]",
+    """
+    from sklearn.svm import SVC
+    model = SVC(kernel="linear", C=1e6).fit(X, y)
+    return model.coef_[0], model.intercept_[0]
+    """,
 )
 wrong(
     "perceptron",
