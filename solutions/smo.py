@@ -1,0 +1,108 @@
+"""Sequential minimal optimisation, with the second-order selection of Fan, Chen and Lin (2005).
+
+With beta = y * alpha, the dual is D = y @ beta - beta @ K @ beta / 2, and its gradient is g = y - K @ beta.
+A step of length t on the pair (i, j) adds t to beta[i] and takes t from beta[j].
+"""
+
+import warnings
+
+import numpy as np
+
+from course.arrays import Array
+
+TAU = 1e-12  # stands in for a curvature of 0
+MAX_STEPS = 1_000_000
+
+
+def can_rise(y: Array, alpha: Array, C: float) -> Array:
+    """Where y * alpha is below its upper bound."""
+    return ((y > 0) & (alpha < C)) | ((y < 0) & (alpha > 0))
+
+
+def can_fall(y: Array, alpha: Array, C: float) -> Array:
+    """Where y * alpha is above its lower bound."""
+    return ((y > 0) & (alpha > 0)) | ((y < 0) & (alpha < C))
+
+
+def feasible_segment(y: Array, alpha: Array, i: int, j: int, C: float) -> tuple[float, float]:
+    """The range of t that keeps both alpha[i] + y[i] * t and alpha[j] - y[j] * t between 0 and C.
+
+    y, alpha: (n,). i, j: two different indices. Returns (low, high): two numbers, with low <= 0 <= high.
+    """
+    low_i, high_i = (-alpha[i], C - alpha[i]) if y[i] > 0 else (alpha[i] - C, alpha[i])
+    low_j, high_j = (alpha[j] - C, alpha[j]) if y[j] > 0 else (-alpha[j], C - alpha[j])
+    return max(low_i, low_j), min(high_i, high_j)
+
+
+def pair_step(K: Array, y: Array, alpha: Array, g: Array, i: int, j: int, C: float) -> Array:
+    """Raise the dual as far as it will go by changing alpha[i] and alpha[j] alone.
+
+    K: (n, n). y, alpha, g: (n,). i, j: two different indices. Returns the new alpha, as a new array (n,).
+    """
+    low, high = feasible_segment(y, alpha, i, j, C)
+    eta = max(K[i, i] + K[j, j] - 2 * K[i, j], TAU)
+    t = min(max((g[i] - g[j]) / eta, low), high)
+    new_alpha = alpha.astype(float)
+    new_alpha[i] = min(max(alpha[i] + y[i] * t, 0), C)  # rounding may overshoot a wall
+    new_alpha[j] = min(max(alpha[j] - y[j] * t, 0), C)
+    return new_alpha
+
+
+def update_gradient(K: Array, y: Array, alpha: Array, new_alpha: Array, g: Array, i: int, j: int) -> Array:
+    """The gradient at new_alpha, from the gradient g at alpha. The two differ only at i and j.
+
+    K: (n, n), of which only rows i and j are needed. y, alpha, new_alpha, g: (n,). Returns a new array (n,).
+    """
+    change_i, change_j = y[i] * (new_alpha[i] - alpha[i]), y[j] * (new_alpha[j] - alpha[j])
+    return g - change_i * K[i] - change_j * K[j]
+
+
+def steepest_pair(y: Array, alpha: Array, g: Array, C: float) -> tuple[int, int]:
+    """The index i in UP with the largest g, and the index j in DOWN with the smallest.
+
+    y, alpha, g: (n,). Returns (i, j): two indices into the whole arrays.
+    """
+    i = np.argmax(np.where(can_rise(y, alpha, C), g, -np.inf))
+    j = np.argmin(np.where(can_fall(y, alpha, C), g, np.inf))
+    return int(i), int(j)
+
+
+def best_partner(K: Array, diagonal: Array, y: Array, alpha: Array, g: Array, i: int, C: float) -> int:
+    """The index j in DOWN, with g[j] < g[i], whose unclipped step with i would raise the dual most.
+
+    K: (n, n). diagonal: (n,), a copy of the diagonal of K. y, alpha, g: (n,). Returns an index.
+    """
+    slope = g[i] - g
+    candidates = np.flatnonzero(can_fall(y, alpha, C) & (slope > 0))
+    eta = np.maximum(diagonal[i] + diagonal[candidates] - 2 * K[i][candidates], TAU)
+    return int(candidates[np.argmax(slope[candidates] ** 2 / eta)])
+
+
+def final_bias(y: Array, alpha: Array, g: Array, C: float) -> float:
+    """The bias b that goes with an optimal, or nearly optimal, alpha and its gradient g.
+
+    y, alpha, g: (n,). Returns a number.
+    """
+    free = (alpha > 0) & (alpha < C)
+    if free.any():
+        return float(g[free].mean())
+    i, j = steepest_pair(y, alpha, g, C)
+    return float(g[i] + g[j]) / 2
+
+
+def smo(K: Array, y: Array, C: float, tol: float = 1e-3) -> tuple[Array, float]:
+    """Train a soft-margin SVM: maximise its dual until no KKT condition is broken by more than tol.
+
+    K: (n, n) Gram matrix. y: (n,) of +1 and -1. Returns (alpha, b): an array (n,) and a number.
+    """
+    alpha, g, diagonal = np.zeros(len(y)), y.astype(float), K.diagonal().copy()
+    for _ in range(MAX_STEPS):
+        i, j = steepest_pair(y, alpha, g, C)
+        if not g[i] - g[j] > tol:
+            break
+        j = best_partner(K, diagonal, y, alpha, g, i, C)
+        new_alpha = pair_step(K, y, alpha, g, i, j, C)
+        alpha, g = new_alpha, update_gradient(K, y, alpha, new_alpha, g, i, j)
+    else:
+        warnings.warn("SMO stopped short of tol. Scale the features, or lower C.", stacklevel=2)
+    return alpha, final_bias(y, alpha, g, C)
