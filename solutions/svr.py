@@ -1,0 +1,93 @@
+"""Support vector regression, solved by SMO in the signed variables beta = alpha - alpha*.
+
+The dual is D = y @ beta - epsilon * sum(|beta|) - beta @ K @ beta / 2, and g = y - K @ beta.
+A step of length t on the pair (i, j) adds t to beta[i] and takes t from beta[j].
+"""
+
+import warnings
+
+import numpy as np
+
+from course.arrays import Array
+
+TAU = 1e-12  # stands in for a curvature of 0
+MAX_STEPS = 1_000_000
+
+
+def tube_loss(y: Array, predictions: Array, epsilon: float) -> Array:
+    """The epsilon-insensitive loss of each example.
+
+    y, predictions: (n,). epsilon: a number, 0 or more. Returns (n,).
+    """
+    return np.maximum(0, np.abs(y - predictions) - epsilon)
+
+
+def tube_slacks(y: Array, predictions: Array, epsilon: float) -> tuple[Array, Array]:
+    """How far each target lies above the tube, and how far below it.
+
+    y, predictions: (n,). Returns (xi, xi_star): two arrays (n,).
+    """
+    residuals = y - predictions
+    return np.maximum(0, residuals - epsilon), np.maximum(0, -residuals - epsilon)
+
+
+def svr_dual(K: Array, y: Array, beta: Array, epsilon: float) -> float:
+    """The dual objective D, which training maximises.
+
+    K: (n, n) Gram matrix. y, beta: (n,). Returns a number.
+    """
+    return y @ beta - epsilon * np.abs(beta).sum() - beta @ K @ beta / 2
+
+
+def svr_predict(K: Array, beta: Array, b: float) -> Array:
+    """Predict the targets of m new points from their kernel values against the n training examples.
+
+    K: (m, n), a row for each new point. beta: (n,). b: a number. Returns (m,).
+    """
+    return K @ beta + b
+
+
+def bias_limits(g: Array, beta: Array, C: float, epsilon: float) -> tuple[Array, Array]:
+    """The least and the greatest b that each example's KKT condition allows.
+
+    g, beta: (n,). Returns (floor, ceiling): two arrays (n,), with -np.inf or np.inf where there is no limit.
+    """
+    floor = np.where(beta >= 0, g - epsilon, g + epsilon)
+    ceiling = np.where(beta > 0, g - epsilon, g + epsilon)
+    return np.where(beta < C, floor, -np.inf), np.where(beta > -C, ceiling, np.inf)
+
+
+def svr_step(K: Array, beta: Array, i: int, j: int, slope: float, C: float) -> Array:
+    """Raise beta[i] and lower beta[j] by one amount, as far as the top of the parabola, a wall or a kink.
+
+    K: (n, n). beta: (n,). i, j: two different indices. slope: a number above 0. Returns a new array (n,).
+    """
+    eta = max(K[i, i] + K[j, j] - 2 * K[i, j], TAU)
+    stop_i = 0 if beta[i] < 0 else C
+    stop_j = 0 if beta[j] > 0 else -C
+    t = min(slope / eta, stop_i - beta[i], beta[j] - stop_j)
+    new_beta = beta.astype(float)
+    new_beta[i] = min(beta[i] + t, stop_i)  # rounding may overshoot a wall
+    new_beta[j] = max(beta[j] - t, stop_j)
+    return new_beta
+
+
+def fit_svr(K: Array, y: Array, C: float, epsilon: float, tol: float = 1e-3) -> tuple[Array, float]:
+    """Train an SVR: maximise its dual until no KKT condition is broken by more than tol.
+
+    K: (n, n) Gram matrix. y: (n,) targets. Returns (beta, b): an array (n,), alpha - alpha*, and a number.
+    """
+    beta, g, diagonal = np.zeros(len(y)), y.astype(float), K.diagonal().copy()
+    for _ in range(MAX_STEPS):
+        floor, ceiling = bias_limits(g, beta, C, epsilon)
+        i = int(floor.argmax())
+        slopes = np.maximum(floor[i] - ceiling, 0)
+        if not slopes.max() > tol:
+            break
+        eta = np.maximum(diagonal[i] + diagonal - 2 * K[i], TAU)
+        j = int(np.argmax(slopes**2 / eta))
+        new_beta = svr_step(K, beta, i, j, slopes[j], C)
+        beta, g = new_beta, g - (new_beta[i] - beta[i]) * (K[i] - K[j])
+    else:
+        warnings.warn("SMO stopped short of tol. Scale the features, or lower C.", stacklevel=2)
+    return beta, float(floor.max() + ceiling.min()) / 2
