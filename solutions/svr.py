@@ -42,9 +42,9 @@ def svr_dual(K: Array, y: Array, beta: Array, epsilon: float) -> float:
 def svr_predict(K: Array, beta: Array, b: float) -> Array:
     """Predict the targets of m new points from their kernel values against the n training examples.
 
-    K: (m, n), a row for each new point. beta: (n,). b: a number. Returns (m,).
+    K: (n, m), with K[i, j] = K(x_i, z_j). beta: (n,). b: a number. Returns (m,).
     """
-    return K @ beta + b
+    return beta @ K + b
 
 
 def bias_limits(g: Array, beta: Array, C: float, epsilon: float) -> tuple[Array, Array]:

@@ -1,0 +1,207 @@
+"""Model-written answers to 07_svr."""
+
+from tests.answers import Samples
+
+samples = Samples("07_svr")
+right, wrong = samples.right, samples.wrong
+
+right("tube_loss", "return [max(t - p - epsilon, p - t - epsilon, 0) for t, p in zip(y, predictions)]")
+wrong("tube_loss", "half-tube", replace=("- epsilon", "- epsilon / 2"))
+wrong("tube_loss", "no-epsilon", replace=(" - epsilon", ""))
+wrong("tube_loss", "reversed-epsilon", replace=("- epsilon", "+ epsilon"))
+wrong("tube_loss", "not-clipped", "return np.abs(y - predictions) - epsilon")
+wrong("tube_loss", "whole-residual", "r = np.abs(y - predictions)\nreturn np.where(r > epsilon, r, 0)")
+wrong("tube_loss", "no-abs", replace=("np.abs", ""))
+wrong("tube_loss", "squared", replace=("epsilon)", "epsilon) ** 2"))
+wrong("tube_loss", "total", replace=("epsilon)", "epsilon).mean()"))
+
+right(
+    "tube_slacks",
+    """
+    loss = tube_loss(y, predictions, epsilon)
+    return np.array([loss * (y > predictions), loss * (y < predictions)])
+    """,
+)
+wrong("tube_slacks", "swapped", replace=("y - predictions", "predictions - y"))
+wrong(
+    "tube_slacks",
+    "signed",
+    replace=("np.maximum(0, -residuals - epsilon)", "np.minimum(0, residuals + epsilon)"),
+)
+wrong("tube_slacks", "half-tube", replace=("epsilon", "epsilon / 2"))
+wrong("tube_slacks", "no-epsilon", replace=(" - epsilon", ""))
+wrong("tube_slacks", "not-clipped", replace=("np.maximum(0, ", "("))
+wrong("tube_slacks", "reversed-epsilon", replace=("-residuals - epsilon", "-(residuals - epsilon)"))
+
+right(
+    "svr_dual",
+    """
+    alpha, star = np.maximum(beta, 0), np.maximum(-beta, 0)
+    double = sum(beta[i] * beta[j] * K[i, j] for i in range(len(y)) for j in range(len(y)))
+    return -epsilon * sum(alpha + star) + sum(y * (alpha - star)) - 0.5 * double
+    """,
+)
+wrong("svr_dual", "no-abs", replace=("np.abs", ""))
+wrong("svr_dual", "reversed-epsilon", replace=("- epsilon", "+ epsilon"))
+wrong("svr_dual", "half-tube", replace=("epsilon", "epsilon / 2"))
+wrong("svr_dual", "mirrored", replace=("y @ beta", "-y @ beta"))
+wrong("svr_dual", "times-y", replace=("beta @ K @ beta", "(y * beta) @ K @ (y * beta)"))
+wrong("svr_dual", "no-half", replace=(" / 2", ""))
+wrong("svr_dual", "negated", "return beta @ K @ beta / 2 + epsilon * np.abs(beta).sum() - y @ beta")
+
+right("svr_predict", "return [np.sum(beta * column) + b for column in K.T]")
+wrong("svr_predict", "transposed", "return K @ beta + b")
+wrong("svr_predict", "signs", "return np.sign(beta @ K + b)")
+wrong("svr_predict", "mirrored", "return b - beta @ K")
+wrong("svr_predict", "no-bias", "return beta @ K")
+wrong("svr_predict", "bias-sign", "return beta @ K - b")
+wrong("svr_predict", "positive-only", "return beta[beta > 0] @ K[beta > 0] + b")
+
+right(
+    "bias_limits",
+    """
+    rows = []
+    for gi, value in zip(g, beta):
+        if abs(value) < 1e-12:
+            rows.append((gi - epsilon, gi + epsilon))
+        elif value > 0:
+            rows.append((-np.inf if value > C - 1e-12 else gi - epsilon, gi - epsilon))
+        else:
+            rows.append((gi + epsilon, np.inf if value < 1e-12 - C else gi + epsilon))
+    return np.array(rows).T
+    """,
+)
+wrong("bias_limits", "one-edge-at-zero", replace=("beta >= 0", "beta > 0"))
+wrong(
+    "bias_limits",
+    "one-edge-at-zero",
+    replace=("    return", "    floor = ceiling = g - epsilon * np.sign(beta)\n    return"),
+)
+wrong(
+    "bias_limits",
+    "swapped",
+    replace=(
+        "return np.where(beta < C, floor, -np.inf), np.where(beta > -C, ceiling, np.inf)",
+        "return np.where(beta > -C, ceiling, np.inf), np.where(beta < C, floor, -np.inf)",
+    ),
+)
+wrong("bias_limits", "no-epsilon", replace=("epsilon", "0"))
+wrong("bias_limits", "reversed-epsilon", replace=("epsilon", "(-epsilon)"))
+wrong("bias_limits", "half-tube", replace=("epsilon", "epsilon / 2"))
+wrong("bias_limits", "no-infinities", replace=("    return", "    return floor, ceiling\n    return"))
+
+STEP = """
+    eta = K[i, i] + K[j, j] - 2 * K[i, j]
+    lengths = [C - beta[i], beta[j] + C]
+    if beta[i] < 0:
+        lengths.append(-beta[i])
+    if beta[j] > 0:
+        lengths.append(beta[j])
+    if eta > 0:
+        lengths.append(slope / eta)
+    t = min(lengths)
+    new = beta.copy()
+    new[i] += t
+    new[j] -= t
+    return new
+"""
+right("svr_step", STEP)
+wrong("svr_step", "wrong-curvature", STEP.replace("- 2 * K", "+ 2 * K"))
+wrong("svr_step", "wrong-curvature", STEP.replace("- 2 * K", "- K"))
+wrong("svr_step", "wrong-direction", STEP.replace("t = min", "t = -min"))
+wrong("svr_step", "stuck-at-zero", STEP.replace("beta[i] < 0", "beta[i] <= 0"))
+wrong("svr_step", "stuck-at-zero", STEP.replace("beta[j] > 0", "beta[j] >= 0"))
+wrong("svr_step", "no-walls", STEP.replace("[C - beta[i], beta[j] + C]", "[1e9]"))
+wrong("svr_step", "no-walls", STEP.replace(", beta[j] + C]", "]"))
+wrong("svr_step", "sum-drifts", STEP.replace("-= t", "+= t"))
+wrong(
+    "svr_step",
+    "sum-drifts",
+    STEP.replace("C - beta[i], beta[j] + C", "1e9").replace("return new", "return new.clip(-C, C)"),
+)
+wrong("svr_step", "through-the-kink", STEP.replace("beta[i] < 0", "False"))
+wrong("svr_step", "through-the-kink", STEP.replace("beta[j] > 0", "False"))
+wrong("svr_step", "zero-curvature", STEP.replace("min(lengths)", "min(lengths) if eta > 0 else 0"))
+wrong("svr_step", "changed-input", STEP.replace(".copy()", ""))
+
+FIRST_ORDER = """
+    beta = np.zeros(len(y))
+    while True:
+        g = y - K @ beta
+        floor, ceiling = bias_limits(g, beta, C, epsilon)
+        i, j = np.argmax(floor), np.argmin(ceiling)
+        if floor[i] - ceiling[j] <= tol:
+            break
+        beta = svr_step(K, beta, i, j, floor[i] - ceiling[j], C)
+    b = (floor[i] + ceiling[j]) / 2
+    return beta, b
+"""
+MIDPOINT = "(floor[i] + ceiling[j]) / 2"
+FREE = "(beta != 0) & (np.abs(beta) < C)"
+right("fit_svr", FIRST_ORDER)
+right("fit_svr", FIRST_ORDER.replace(MIDPOINT, "floor[i]"))
+right("fit_svr", FIRST_ORDER.replace(MIDPOINT, "np.median(np.concatenate([g - epsilon, g + epsilon]))"))
+right(
+    "fit_svr",
+    FIRST_ORDER.replace(
+        "        beta = svr_step",
+        "        j = np.random.choice(np.flatnonzero(floor[i] - ceiling > tol))\n        beta = svr_step",
+    ),
+)
+right(
+    "fit_svr",
+    """
+    n = len(y)
+    sign, a = np.repeat([1.0, -1.0], n), np.zeros(2 * n)
+    big, g = np.tile(K, (2, 2)), np.concatenate([y - epsilon, y + epsilon])
+    while True:
+        up, down = np.where(sign > 0, C - a, a), np.where(sign > 0, a, C - a)
+        i, j = np.argmax(np.where(up > 1e-12, g, -np.inf)), np.argmin(np.where(down > 1e-12, g, np.inf))
+        if g[i] - g[j] < tol:
+            return a[:n] - a[n:], (g[i] + g[j]) / 2
+        t = min((g[i] - g[j]) / max(big[i, i] + big[j, j] - 2 * big[i, j], 1e-12), up[i], down[j])
+        a[i] += sign[i] * t
+        a[j] -= sign[j] * t
+        g -= t * (big[i] - big[j])
+    """,
+)
+for mistake, old, new in [
+    ("mirrored", "return beta", "return -beta"),
+    ("times-y", "return beta", "return y * beta"),
+    ("one-sided", "return beta", "return np.abs(beta)"),
+    ("half-tube", "C, epsilon", "C, epsilon / 2"),
+    ("no-epsilon", "C, epsilon", "C, 0"),
+    ("no-walls", ", C", ", 20 * C"),
+    ("sum-drifts", "return beta", "return np.where(beta < 0, beta / 2, beta)"),
+    ("stops-early", "while True", "for _ in range(2)"),
+    ("ignores-tol", "<= tol", "<= 1e-3"),
+    ("stuck", "beta = svr_step", "new_beta = svr_step"),
+    ("no-bias", MIDPOINT, "0.0"),
+    ("bias-sign", MIDPOINT, f"-{MIDPOINT}"),
+    ("bias-without-epsilon", MIDPOINT, f"g[{FREE}][0] if np.any({FREE}) else {MIDPOINT}"),
+    (
+        "reversed-epsilon",
+        MIDPOINT,
+        f"(g + epsilon * np.sign(beta))[{FREE}][0] if np.any({FREE}) else {MIDPOINT}",
+    ),
+    ("no-free-vector", MIDPOINT, f"np.mean(floor[{FREE}])"),
+    ("wrong-shape", "return beta", "return np.concatenate([beta.clip(0), (-beta).clip(0)])"),
+]:
+    wrong("fit_svr", mistake, FIRST_ORDER.replace(old, new))
+wrong(
+    "fit_svr",
+    "integer-beta",
+    replace=("y.astype(float), K.diagonal().copy()", "y.copy(), K.diagonal().copy()\n    g -= K @ beta"),
+)
+wrong(
+    "fit_svr",
+    "ruled-out",
+    """
+    from course.qp import solve_qp
+    n = len(y)
+    z = solve_qp(np.block([[K, -K], [-K, K]]), np.concatenate([epsilon - y, epsilon + y]),
+                 A=np.repeat([1.0, -1.0], n), c=0, lower=0, upper=C)
+    g = y - K @ (z[:n] - z[n:])
+    return z[:n] - z[n:], np.median([g - epsilon, g + epsilon])
+    """,
+)
