@@ -1,0 +1,93 @@
+"""The reference of 02_regression against second methods, and the numbers that the lesson quotes."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import approx_fprime
+from sklearn import linear_model, metrics, preprocessing
+
+from course import datasets
+from course.explorers import regression as explorers
+from solutions import regression as reference
+
+seeds = pytest.mark.parametrize("seed", range(5))
+
+
+@seeds
+def test_error_and_gradient_match_scikit_learn_and_finite_differences(seed):
+    rng = np.random.default_rng(seed)
+    X, y, w = rng.normal(size=(15, 4)), rng.normal(size=15), rng.normal(size=4)
+
+    def error(weights):
+        return metrics.mean_squared_error(y, X @ weights)
+
+    assert reference.mean_squared_error(X, y, w) == pytest.approx(error(w))
+    assert_allclose(reference.error_gradient(X, y, w), approx_fprime(w, error), atol=1e-5)
+    assert_allclose(reference.normal_equations(X, y), np.linalg.lstsq(X, y)[0])
+
+
+@pytest.mark.parametrize("n, d", [(1, 1), (1, 4), (6, 1), (7, 4), (4, 7), (5, 5)])
+def test_pseudo_inverse_meets_the_penrose_conditions_at_every_rank(n, d):
+    rng = np.random.default_rng(0)
+    for rank in range(min(n, d) + 1):
+        X = rng.normal(size=(n, rank)) @ rng.normal(size=(rank, d))
+        P = reference.pseudo_inverse(X)
+        assert P.shape == (d, n)
+        for left, right in [(X @ P @ X, X), (P @ X @ P, P), (X @ P, (X @ P).T), (P @ X, (P @ X).T)]:
+            assert_allclose(left, right, atol=1e-9)
+        for scale in (1e-30, 1, 1e30):
+            assert_allclose(reference.pseudo_inverse(scale * X) * scale, np.linalg.pinv(X, 1e-12), atol=1e-9)
+
+
+@pytest.mark.parametrize("repeat_salary", [False, True])
+def test_least_squares_matches_scikit_learn(repeat_salary):
+    X, y = datasets.credit_lines()
+    X = np.column_stack([X, X[:, 1] / 12]) if repeat_salary else X
+    w, b = reference.least_squares(X, y)
+    assert_allclose(X @ w + b, linear_model.LinearRegression().fit(X, y).predict(X))
+
+
+def test_features_and_scaling_match_scikit_learn():
+    rng = np.random.default_rng(0)
+    train, test = rng.normal(5, 3, (2, 9, 3))
+    train[:, 1] = 4
+    scaler = preprocessing.StandardScaler().fit(train)
+    assert_allclose(reference.standardise(train, test), [scaler.transform(train), scaler.transform(test)])
+    x = rng.integers(40, 231, 9)
+    powers = preprocessing.PolynomialFeatures(10, include_bias=False).fit_transform(x[:, None])
+    assert_allclose(reference.polynomial_features(x, 10), powers)
+
+
+def test_by_hand_examples():
+    X, y, w = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 1, 4]), np.array([1.0, 2])
+    assert reference.mean_squared_error(X, y, w) == pytest.approx(5 / 3)
+    assert_allclose(reference.error_gradient(X, y, w), [2, 8 / 3])
+    assert_allclose(reference.normal_equations(X, y), [0.5, 1.5])
+    assert_allclose(reference.pseudo_inverse(np.array([[1.0, 1], [2, 2]])), [[0.1, 0.2], [0.1, 0.2]])
+    assert_allclose(np.append(*reference.least_squares(X[:, 1:], y)), [1.5, 0.5])
+    assert_allclose(reference.square_features(np.array([[3.0, -1]])), [[9, 1]])
+    assert_allclose(reference.polynomial_features(np.array([2, -1]), 3), [[2, 4, 8], [-1, 1, -1]])
+    Z_train, Z_test = reference.standardise(np.array([[1.0], [5]]), np.array([[7.0]]))
+    assert_allclose(np.append(Z_train, Z_test), [-1, 1, 2])
+
+
+def test_high_powers_need_standardising():
+    X, y = datasets.auto_mpg()
+
+    def error(x, degree):
+        Z = reference.polynomial_features(x[:, 0], degree)
+        w, b = reference.least_squares(Z, y)
+        return reference.mean_squared_error(Z, y - b, w)
+
+    errors = [error(reference.standardise(X, X)[0], degree) for degree in range(1, 11)]
+    assert errors == sorted(errors, reverse=True)
+    assert error(X, 3) == pytest.approx(errors[2])
+    assert error(X, 10) > 2 * errors[9]
+
+
+def test_explorer_gives_the_errors_of_the_model_answer(monkeypatch):
+    drawings = []
+    monkeypatch.setattr(explorers, "explore", lambda draw, **controls: drawings.append(draw))
+    explorers.polynomials(reference.standardise, reference.polynomial_features, reference.least_squares)
+    assert "training 21.2, test 24.5" in drawings[0](degree=2, n=30)[1]
+    assert "training 17.0, test 4,0" in drawings[0](degree=10, n=30)[1]
