@@ -1,0 +1,163 @@
+"""Hidden checks for 03_margins."""
+
+import numpy as np
+from numpy.random import Generator
+
+from autograde_tests.perceptron import separable
+from course.arrays import Array
+from course.checks.margins import DUST, FIXED_THRESHOLD, TINY, TRUSTS_DUST
+from course.checks.perceptron import hyperplane
+from course.engine import Answer, Criteria, Reply
+from solutions import margins as reference
+
+criteria = Criteria()
+
+
+def plant(rng: Generator, y: Array, alpha: Array, m: Array, d: int) -> tuple[Array, Array, float]:
+    """X, w and b such that w = Σ αᵢyᵢxᵢ and yᵢf(xᵢ) = mᵢ, given Σ αᵢyᵢ = 0.
+
+    Where alpha and m meet the KKT conditions, this is a problem whose optimum is known without a solver.
+    """
+    beta, length = y * alpha, np.sqrt(alpha @ m)
+    normal = rng.normal(size=d)
+    normal /= np.linalg.norm(normal)
+    across = rng.normal(size=(len(y), d)) * 2 / length
+    across -= np.outer(across @ normal, normal)
+    across -= np.outer(beta, beta @ across) / (beta @ beta)
+    b = rng.choice([-1, 1]) * rng.uniform(6, 9)
+    return across + np.outer((y * m - b) / length, normal), length * normal, b
+
+
+def solved(rng: Generator, n: int, d: int) -> tuple[Array, Array, Array, Array, float]:
+    """X, y and the optimal alpha, w and b. Three rows, none near the top, are support vectors."""
+    y, alpha, m = rng.choice([-1.0, 1.0], n), np.zeros(n), rng.uniform(1.5, 4, n)
+    m[y > 0] += 3  # so that errors in b from the two classes do not cancel
+    support, pulls = np.sort(rng.choice(np.arange(3, n), 3, replace=False)), rng.uniform(0.5, 2, 2)
+    y[:3], y[support], alpha[support], m[support] = 1, [-1, 1, 1], [pulls.sum(), *pulls], 1
+    X, w, b = plant(rng, y, alpha, m, d)
+    return X, y, alpha, w, b
+
+
+def stretched(rng: Generator, n: int, d: int) -> tuple[Array, Array, Array, float]:
+    """Separable data, with a separating hyperplane that has neither unit length nor canonical form."""
+    X, y, w, b = separable(rng, n, d)
+    scale = rng.uniform(9, 12)
+    return X, y, scale * w, scale * b
+
+
+@criteria.add("signed_distance", "Gives distances, whatever the scale of (w, b)")
+def sizes(f: Answer, rng: Generator) -> None:
+    X, _, w, b = stretched(rng, 9, 4)
+    reply = f(X, w, b)
+    right = np.allclose(abs(reply.array(9)), abs(reference.signed_distance(X, w, b)))
+    reply.require(right, "These are not the distances to the hyperplane.")
+
+
+@criteria.add("signed_distance", "Keeps the signs, for any number of points and features")
+def signs(f: Answer, rng: Generator) -> None:
+    for n, d in [(1, 3), (6, 1), (5, 5)]:
+        X, _, w, b = stretched(rng, n, d)
+        f(X, w, b).equals(reference.signed_distance(X, w, b))
+
+
+@criteria.add("project", "Lands on the hyperplane from both sides")
+def lands(f: Answer, rng: Generator) -> None:
+    X, _, w, b = stretched(rng, 8, 3)
+    reply = f(X, w, b)
+    reply.require(np.allclose(reply.array(8, 3) @ w, -b), "Some of the points do not score 0.")
+
+
+@criteria.add("project", "Finds the nearest point, for any number of points and features")
+def nearest(f: Answer, rng: Generator) -> None:
+    for n, d in [(7, 2), (4, 4), (1, 5)]:
+        X, _, w, b = stretched(rng, n, d)
+        f(X, w, b).equals(reference.project(X, w, b))
+
+
+@criteria.add("margin", "Measures the margin of a separating hyperplane", weight=2)
+def positive(f: Answer, rng: Generator) -> None:
+    for n, d in [(15, 3), (4, 6)]:
+        problem = stretched(rng, n, d)
+        f(*problem).equals(reference.margin(*problem))
+
+
+@criteria.add("margin", "Is negative when an example is on the wrong side")
+def negative(f: Answer, rng: Generator) -> None:
+    X, y, w, b = stretched(rng, 12, 2)
+    y[:3] *= -1
+    f(X, y, w, b).equals(reference.margin(X, y, w, b))
+
+
+@criteria.add("canonical_form", "Rescales w and b")
+def rescales(f: Answer, rng: Generator) -> None:
+    for scale in (1, 0.01):
+        X, y, w, b = stretched(rng, 10, 3)
+        new_w, new_b, _ = f(X, y, scale * w, scale * b).parts("w", "b", "rho")
+        expected = reference.canonical_form(X, y, w, b)
+        new_w.equals(expected[0])
+        new_b.equals(expected[1])
+
+
+@criteria.add("canonical_form", "Gives the width of the band")
+def width(f: Answer, rng: Generator) -> None:
+    problem = stretched(rng, 10, 4)
+    f(*problem).parts("w", "b", "rho")[2].equals(2 * reference.margin(*problem))
+
+
+@criteria.add("hard_margin_svm", "Meets every constraint")
+def feasible(f: Answer, rng: Generator) -> None:
+    X, y, *_ = solved(rng, 14, 3)
+    reply = f(X, y)
+    w, b = hyperplane(reply, 3)
+    reply.require(np.min(y * (X @ w + b)) > 1 - 1e-3, "Some example has y·score below 1.")
+
+
+@criteria.add("hard_margin_svm", "Finds the widest margin", weight=2)
+def widest(f: Answer, rng: Generator) -> None:
+    for n, d in [(20, 2), (8, 12)]:
+        X, y, _, best, _ = solved(rng, n, d)
+        reply = f(X, y)
+        w, b = hyperplane(reply, d)
+        reply.require(np.min(y * (X @ w + b)) > 1 - 1e-3, "Some example has y·score below 1.")
+        reply.require(w @ w < 1.003 * (best @ best), "A shorter w meets the constraints too.")
+
+
+@criteria.add("dual_objective", "Equals ½‖w‖² at the optimum")
+def at_optimum(f: Answer, rng: Generator) -> None:
+    X, y, alpha, w, _ = solved(rng, 10, 3)
+    f(X @ X.T, y, alpha).equals(w @ w / 2)
+
+
+@criteria.add("dual_objective", "Is right for other multipliers")
+def elsewhere(f: Answer, rng: Generator) -> None:
+    X, y, _, _ = separable(rng, 9, 4)
+    alpha = rng.uniform(0.1, 1, 9)
+    alpha[y > 0] *= alpha[y < 0].sum() / alpha[y > 0].sum()
+    f(X @ X.T, y, alpha).equals(reference.dual_objective(X @ X.T, y, alpha))
+
+
+def is_hyperplane(reply: Reply, w: Array, b: float) -> bool:
+    return reply.resembles((w, b), atol=1e-4 * np.abs(w).max())
+
+
+@criteria.add("hyperplane_from_dual", "Recovers w")
+def weights(f: Answer, rng: Generator) -> None:
+    X, y, alpha, w, _ = solved(rng, 12, 4)
+    f(X, y, alpha).parts("w", "b")[0].equals(w)
+
+
+@criteria.add("hyperplane_from_dual", "Recovers b")
+def offset(f: Answer, rng: Generator) -> None:
+    for d in (1, 3):
+        X, y, alpha, _, b = solved(rng, 12, d)
+        f(X, y, alpha).parts("w", "b")[1].equals(b)
+
+
+@criteria.add("hyperplane_from_dual", "Tells dust from support vectors, in any units")
+def dust(f: Answer, rng: Generator) -> None:
+    X, y, alpha, w, b = solved(rng, 15, 2)
+    right_when_exact = is_hyperplane(f(X, y, alpha), w, b)
+    for scale, mistake in [(1, TRUSTS_DUST), (TINY, FIXED_THRESHOLD)]:
+        reply = f(X / scale**0.5, y, (alpha + DUST) * scale)
+        known = {mistake: right_when_exact}
+        reply.require(is_hyperplane(reply, w * scale**0.5, b), "This is not the optimal hyperplane.", known)
