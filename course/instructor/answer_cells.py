@@ -7,6 +7,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.instructor.directory import SOLUTIONS
+from course.notebooks.code import bound_names
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
@@ -43,18 +44,6 @@ class _Module:
 
     def body(self, function: ast.FunctionDef) -> str:
         return self.lines((function.body[0].end_lineno or 0) + 1, function.end_lineno)
-
-
-def bound_names(node: ast.stmt) -> list[str]:
-    """The names that a definition, an import or a plain assignment binds."""
-    match node:
-        case ast.FunctionDef():
-            return [node.name]
-        case ast.Import() | ast.ImportFrom():
-            return [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
-        case ast.Assign():
-            return [n.id for target in node.targets for n in ast.walk(target) if isinstance(n, ast.Name)]
-    return []
 
 
 def answer_cell(root: Path, topic: str, exercise: str, supplied: Collection[str]) -> str:

@@ -17,10 +17,11 @@ from traitlets.config import Config
 from course.checks import exercises_of, topic
 from course.engine.hidden import load_hidden
 from course.errors import CourseError
-from course.instructor.answer_cells import answer_cell, bound_names
+from course.instructor.answer_cells import answer_cell
 from course.instructor.directory import HIDDEN_CHECKS, CourseDirectory
 from course.notebooks import cells
 from course.notebooks.cells import Cell, Notebook
+from course.notebooks.code import bound_names
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},

@@ -1,6 +1,7 @@
 """The parts of a lesson notebook, held as plain dictionaries."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,12 @@ def points_by_exercise(notebook: Notebook) -> dict[str, float]:
 
 def title(notebook: Notebook) -> str:
     return notebook["cells"][0]["source"].partition("\n")[0].lstrip("# ")
+
+
+def duration(notebook: Notebook) -> str:
+    """The lesson's own estimate of its length, such as "about 2 hours"."""
+    found = re.search(r"\*\*Time:\*\*\s+(.*?)\.?\s+\*\*", notebook["cells"][0]["source"], re.S)
+    return " ".join(found[1].split()) if found else ""
 
 
 def lessons_in(folder: Path) -> dict[str, Path]:

@@ -1,0 +1,111 @@
+"""What a cell's code says, found without running it."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+
+_CHECK_LINE = re.compile(r"^lesson\.(check|grade|hint|progress)\([^()\n]*\)[ \t;]*(#.*)?$\n?", re.M)
+
+
+@lru_cache(maxsize=512)
+def parse(source: str) -> ast.Module | None:
+    """The cell's syntax tree, with IPython's magics as calls, or None if it has a syntax error."""
+    for translate in (str, _without_magics):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(translate(source))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return TransformerManager().transform_cell(source)
+    except Exception as error:  # its tokeniser fails in many ways on broken code
+        raise SyntaxError from error
+
+
+def bound_names(node: ast.AST) -> list[str]:
+    """The names that a definition, an import or a plain assignment binds."""
+    match node:
+        case ast.FunctionDef() | ast.ClassDef():
+            return [node.name]
+        case ast.Import() | ast.ImportFrom():
+            return [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
+        case ast.Assign():
+            names = [name for target in node.targets for name in ast.walk(target)]
+            return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return []
+
+
+def defines(source: str, name: str) -> bool:
+    """Whether the cell sets out to define this function, even if it has a syntax error."""
+    if name not in source:
+        return False
+    tree = parse(source)
+    if tree is None or source.lstrip().startswith("%%"):
+        return bool(re.search(rf"^\s*def {name}\b", source, re.M))
+    return any(name in bound_names(node) for node in tree.body)
+
+
+def is_stub(source: str) -> bool:
+    """Whether the cell holds nothing but functions that still wait to be written."""
+
+    def waits(node: ast.stmt) -> bool:
+        if not isinstance(node, ast.FunctionDef):
+            return False
+        body = node.body[1:] if ast.get_docstring(node) else node.body
+        return len(body) == 1 and isinstance(body[0], ast.Raise) and "NotImplemented" in ast.dump(body[0])
+
+    tree = parse(source)
+    return bool(tree and tree.body and all(map(waits, tree.body)))
+
+
+def is_prose(source: str) -> bool:
+    """Whether a code cell holds only comments, a bare string, or words that are no Python."""
+    tree = parse(source)
+    if tree is None:
+        return "def " not in source
+    return all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in tree.body)
+
+
+def binds_a_name(source: str) -> bool:
+    tree = parse(source)
+    return tree is not None and any(map(bound_names, tree.body))
+
+
+def checked_exercises(source: str) -> list[str]:
+    return re.findall(r"""^lesson\.check\(\s*["'](\w+)""", source, re.M)
+
+
+def without_checks(source: str) -> str:
+    """The cell without its calls of `lesson.check` and the like, which are the grader's to make."""
+    return _CHECK_LINE.sub("", without_hidden_tests(source)).rstrip()
+
+
+def without_hidden_tests(source: str) -> str:
+    """A master's test cell as it is released."""
+    return re.sub(r"### BEGIN HIDDEN TESTS\nlesson\.grade\(.*\)\n### END HIDDEN TESTS", "", source).rstrip()
+
+
+def rejoined(first: str, second: str) -> str | None:
+    """The two cells as one, if they are the halves of a function."""
+    if not re.search(r"^def ", first, re.M) or not second.strip():
+        return None
+    head = parse(first)
+    if head is None or not head.body:
+        halves = not re.search(r"^def ", second, re.M) and (
+            second.lstrip("\n")[0] in " \t" or not parse(second)
+        )
+    else:
+        last = head.body[-1]
+        unfinished = isinstance(last, ast.FunctionDef) and not isinstance(
+            last.body[-1], ast.Return | ast.Raise
+        )
+        halves = unfinished and second.lstrip("\n")[0] in " \t"
+    joins = (first + glue + second for glue in ("\n", "")) if halves else ()
+    return next((joined for joined in joins if parse(joined)), None)
