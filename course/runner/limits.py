@@ -1,0 +1,13 @@
+"""What one submission may use. Times are multiplied by SVM_COURSE_TIME_SCALE."""
+
+CELL_SECONDS = 30
+SUBMISSION_SECONDS = 900
+MEMORY_BYTES = 2 * 2**30
+FILE_BYTES = 32 * 2**20
+SCRATCH_BYTES = 256 * 2**20
+SCRATCH_FILES = 2000
+OPEN_FILES = 64
+THREADS = 64
+PROCESSES = 16  # where they cannot be forbidden outright
+REPLY_BYTES = 16 * 2**20
+RESTARTS = 40

@@ -1,0 +1,152 @@
+"""Decides which of the lesson's demonstration cells can matter to a score. When in doubt, all of them do."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from course.notebooks import code
+from course.notebooks.repair import Part
+
+# Code that uses these can reach a variable without naming it, or keep a memory of earlier calls.
+_OPAQUE = {"globals", "vars", "eval", "exec", "__main__", "__globals__", "__dict__", "modules", "_getframe"}
+_OPAQUE |= {"run_cell_magic", "user_ns", "setattr", "cache", "lru_cache", "__builtins__", "builtins"}
+_HARMLESS_MAGICS = {"matplotlib", "pip", "conda", "config", "load_ext", "autoreload"}
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+@dataclass
+class Names:
+    """How one cell uses the notebook's variables."""
+
+    binds: dict[str, set[str]] = field(default_factory=dict)  # name -> what its function reads when called
+    reads: set[str] = field(default_factory=set)  # as the cell runs, before binding them itself
+    data: set[str] = field(default_factory=set)  # bound to something that a call might alter
+    stateful: set[str] = field(default_factory=set)  # functions that may remember earlier calls
+    opaque: bool = False
+
+
+def names_in(source: str) -> Names:
+    tree, names = code.parse(source), Names()
+    for statement in tree.body if tree else ():
+        try:
+            reads, later, binds = _scan(statement)
+        except RecursionError:
+            return Names(opaque=True)
+        names.reads |= reads - set(names.binds)
+        for name in binds:
+            names.binds.setdefault(name, set()).update(later)
+        if not _is_inert(statement):
+            names.data |= binds
+        for node in ast.walk(statement):
+            names.opaque |= _is_opaque(node)
+            if _remembers(node, statement):
+                names.stateful |= binds
+    return names
+
+
+def _scan(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
+    """The names that this code reads now, reads when its functions are called, and binds."""
+    reads: set[str] = set()
+    later: set[str] = set()
+    binds = set() if isinstance(node, ast.Assign) else set(code.bound_names(node))
+    if isinstance(node, ast.Name):
+        (reads if isinstance(node.ctx, ast.Load) else binds).add(node.id)
+    elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        reads.add(node.target.id)
+    body, inside = [], [set[str](), set[str]()]
+    if isinstance(node, _SCOPES):
+        body = node.body if isinstance(node.body, list) else [node.body]
+    for child in ast.iter_child_nodes(node):
+        child_reads, child_later, child_binds = _scan(child)
+        if child in body:
+            inside[0] |= child_reads | child_later
+            inside[1] |= child_binds
+        else:
+            reads, later, binds = reads | child_reads, later | child_later, binds | child_binds
+    if isinstance(node, ast.ClassDef):
+        return reads | inside[0], later | inside[0], binds
+    if isinstance(node, _SCOPES):
+        parameters = {argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)}
+        later |= inside[0] - inside[1] - parameters
+    if isinstance(node, _COMPREHENSIONS):
+        return (reads - binds) | _scan(node.generators[0].iter)[0], later, set()
+    return reads, later, binds
+
+
+def _is_inert(statement: ast.stmt) -> bool:
+    """Whether all that it binds is a module, a plain function or a constant."""
+    if isinstance(statement, ast.FunctionDef):
+        return not statement.decorator_list
+    if isinstance(statement, ast.Assign):
+        return isinstance(statement.value, ast.Lambda) or _is_constant(statement.value)
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
+def _is_constant(value: ast.expr) -> bool:
+    changeable = (ast.Call, ast.List, ast.Dict, ast.Set, ast.Name, *_COMPREHENSIONS)
+    return not any(isinstance(node, changeable) for node in ast.walk(value))
+
+
+def _remembers(node: ast.AST, statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.FunctionDef) and node is statement:
+        return not all(
+            map(_is_constant, filter(None, [*statement.args.defaults, *statement.args.kw_defaults]))
+        )
+    return isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+
+
+def _is_opaque(node: ast.AST) -> bool:
+    match node:
+        case ast.Global() | ast.alias(name="*"):
+            return True
+        case ast.Call(func=ast.Attribute(attr="run_line_magic"), args=[ast.Constant(value=magic), *_]):
+            return magic not in _HARMLESS_MAGICS
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
+            return name in _OPAQUE
+    return False
+
+
+class Plan:
+    """What the answers in a repaired notebook depend on."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._parts = parts
+        self._own = {part.id: names_in(part.source) for part in parts if part.role in ("answer", "own-code")}
+        self._opaque = any(names.opaque for names in self._own.values())
+
+    def needs_demonstrations(self) -> bool:
+        """Whether a demonstration could set a variable, or leave a state, that an answer reads."""
+        needed = self._needed(part.exercise for part in self._parts if part.role == "test")
+        risky = {name for names in self._own.values() for name in names.data | names.stateful}
+        return self._opaque or bool(needed & (risky | self._bound_by("demo")))
+
+    def changes_later(self, test: Part) -> bool:
+        """Whether the student's cells below a test define something that its answer uses."""
+        later = [self._own[p.id] for p in self._parts[self._parts.index(test) :] if p.id in self._own]
+        needed = self._needed([test.exercise])
+        return any(names.opaque or needed & set(names.binds) for names in later)
+
+    def overwrites_setup(self, test: Part) -> bool:
+        """Whether the student has reassigned a name from the setup cell that this answer uses."""
+        assigned = set()
+        for part in self._parts:
+            tree = code.parse(part.source) if part.id in self._own else None
+            for statement in tree.body if tree else ():
+                if not isinstance(statement, ast.Import | ast.ImportFrom) and not self._own[part.id].opaque:
+                    assigned |= _scan(statement)[2]
+        return bool(assigned & self._bound_by("setup") & self._needed([test.exercise]))
+
+    def _bound_by(self, role: str) -> set[str]:
+        return {name for part in self._parts if part.role == role for name in names_in(part.source).binds}
+
+    def _needed(self, exercises: Iterable[str]) -> set[str]:
+        needed, before = set(exercises), -1
+        while len(needed) > before:
+            before = len(needed)
+            for names in self._own.values():
+                if needed & set(names.binds):
+                    needed |= names.reads
+                for name in needed & set(names.binds):
+                    needed |= names.binds[name]
+        return needed
