@@ -94,7 +94,7 @@ def verdict_html(verdict: Verdict, hints: Sequence[str] = ()) -> str:
 
 
 def verdict_text(verdict: Verdict) -> str:
-    lines = [textwrap.fill(lead + sentence, 96) for lead, sentence in explanation(verdict)]
+    lines = [textwrap.fill(lead + sentence, 80) for lead, sentence in explanation(verdict)]
     for heading, text in verdict.evidence.items():
         lines.append(f"{heading + ':':<10}" + text.replace("\n", "\n" + " " * 10))
     body = textwrap.indent("\n".join([*lines, *_mark_lines(verdict)]), "    ")
