@@ -1,11 +1,13 @@
 """The `svm-course` command. Each subcommand imports its machinery only when it runs."""
 
+import os
 import sys
+import sysconfig
 from typing import Any
 
 import click
 
-from course.cli import authoring
+from course.cli import authoring, grading, learning
 from course.errors import CourseError
 
 
@@ -35,10 +37,13 @@ def main() -> None:
     """
     # jsonschema takes seconds to import this optional checker of IRIs, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # nbgrader and JupyterLab run other programs of this environment, which may not be activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a Windows pipe may lack ✓ and α
 
 
-for _command in (authoring.build,):
-    main.add_command(_command)
+for _module in (learning, authoring, grading):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,8 +1,10 @@
 """Commands that turn the masters into what students receive."""
 
+from pathlib import Path
+
 import click
 
-from course.cli.options import course_option
+from course.cli.options import FILE, FOLDER, course_option
 from course.errors import CourseError
 from course.instructor.directory import CourseDirectory
 
@@ -20,3 +22,32 @@ def build(lessons: tuple[str, ...], check: bool, force: bool, course: CourseDire
     if check and stale:
         raise CourseError(f"Out of date: {', '.join(stale)}. Run `svm-course build`.")
     click.echo("\n".join(f"Updated {path}" for path in stale) or "Everything is up to date.")
+
+
+@click.command(epilog="Example: svm-course bundle 00 01 02 --out weeks-1-to-3.zip")
+@click.argument("lessons", nargs=-1)
+@click.option("--out", type=FILE, help="The zip to write.  [default: svm-course.zip in the course]")
+@course_option
+def bundle(lessons: tuple[str, ...], out: Path | None, course: CourseDirectory) -> None:
+    """Make the zip to hand to students, with some LESSONS or all, and no answers."""
+    from course.instructor.packing import bundle
+
+    out = out or course.root / "svm-course.zip"
+    bundle(course, [course.lesson(name) for name in lessons or course.lessons], out)
+    click.echo(f"Wrote {out}. Students unpack it and run `python3 launch.py`.")
+
+
+@click.command(epilog="Example: svm-course site --out book")
+@click.argument("lessons", nargs=-1)
+@click.option("--out", type=FOLDER, metavar="DIR", help="Where to put it.  [default: site in the course]")
+@course_option
+def site(lessons: tuple[str, ...], out: Path | None, course: CourseDirectory) -> None:
+    """Build the course, or some LESSONS, as a static book with no answers."""
+    from course.instructor.book import build_book
+
+    out = out or course.root / "site"
+    build_book(course, [course.lesson(name) for name in lessons or course.lessons], out, click.echo)
+    click.echo(f"Open {out / 'index.html'}")
+
+
+COMMANDS = (build, bundle, site)

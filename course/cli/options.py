@@ -8,6 +8,7 @@ from course.instructor.directory import CourseDirectory
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 course_option = click.option(
     "--course",

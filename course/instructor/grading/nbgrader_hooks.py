@@ -1,0 +1,80 @@
+"""What `nbgrader_config.py` names, so that nbgrader's commands and Formgrader's buttons use this grader.
+
+They act as exporters, because nbgrader reads a notebook, and can fail on it, before any preprocessor runs.
+Assignments that are not lessons of this course are left to nbgrader.
+"""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import HTMLExporter, NotebookExporter
+
+from course.errors import CourseError
+from course.instructor.directory import CourseDirectory
+from course.instructor.grading.session import open_session
+from course.instructor.grading.settings import Settings
+from course.instructor.grading.workers import workers
+from course.instructor.pages.feedback import feedback_page
+from course.notebooks import cells
+
+
+def _is_lesson(root: Path, name: str) -> bool:
+    master = cells.lessons_in(root / "source").get(name)
+    return master is not None and "svm_course" in cells.load(master)["metadata"]
+
+
+def expect_the_lesson(assignment: str, student: str, notebooks: list[str]) -> None:
+    """Have nbgrader ask for the lesson's notebook, whatever the student's file is called."""
+    folder = Path(notebooks[0]).parent
+    if _is_lesson(Path.cwd(), folder.name):  # nbgrader works in the course directory
+        notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+
+
+def _settings(exporter: Any, resources: Any) -> Settings | None:
+    directory = exporter.parent.coursedir
+    if not _is_lesson(Path(directory.root), resources["nbgrader"]["assignment"]):
+        return None
+    return Settings(CourseDirectory.at(Path(directory.root)), exporter.config, directory)
+
+
+class Judge(NotebookExporter):
+    """Repairs, runs and judges in nbgrader's first pass over a submission, and so has no second pass."""
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:
+        settings = _settings(self, resources)
+        if settings is None:
+            return super().from_filename(filename, resources, **options)
+        lesson, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
+        submitted = settings.folder("submitted", student, lesson)
+        notebook = settings.folder("autograded", student, lesson) / f"{lesson}.ipynb"
+        if Path(filename).parent == submitted:
+            with ExitStack() as stack:
+                pool = stack.enter_context(
+                    workers(settings.course, lesson, [settings.folder("submitted")], 1)
+                )
+                session = stack.enter_context(open_session(settings, lesson, grading=True))
+                for gap in pool.verify():
+                    self.log.warning("Student code is not fully confined here: %s.", gap)
+                ((_, outcome),) = pool.assess([(student, submitted, "")])
+                assert outcome is not None
+                session.save(record := session.book.record(student), *outcome)
+                session.book.marks(record)
+            if not record.assessment.scored:
+                raise CourseError(f"{student} needs attention. {' '.join(record.assessment.notes)}")
+            for note in record.assessment.notes + record.assessment.flags:
+                self.log.warning("%s: %s", student, note)
+        return notebook.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+
+
+class Feedback(HTMLExporter):
+    """The same page as `svm-course grade` writes, for work that this grader has judged."""
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:
+        if settings := _settings(self, resources):
+            with open_session(settings, resources["nbgrader"]["assignment"], grading=False) as session:
+                record = session.book.record(resources["nbgrader"]["student"])
+                if record.assessment.status != "missing":
+                    page = feedback_page(session.released, record, session.book.marks(record))
+                    return page, {**resources, "output_extension": ".html"}
+        return super().from_filename(filename, resources, **options)

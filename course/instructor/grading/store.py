@@ -1,0 +1,83 @@
+"""Keeps each student's files in nbgrader's `submitted/`. An earlier hand-in is moved aside, never lost."""
+
+import hashlib
+import itertools
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from course.errors import CourseError
+from course.notebooks.files import File, files_in
+from course.notebooks.saved import MAX_NOTEBOOK_BYTES
+
+# A file that cannot be copied leaves a note with this ending, which says why.
+NOT_COPIED = ".not-copied"
+
+
+def digest(files: Sequence[File]) -> str:
+    total = hashlib.sha256()
+    for name, file in sorted(_named(files).items()):
+        name, content = _content(name, file)
+        total.update(hashlib.sha256(name.encode()).digest() + hashlib.sha256(content).digest())
+    return total.hexdigest()
+
+
+def store(files: Sequence[File], folder: Path) -> None:
+    """Make `folder` hold these files, in one step."""
+    incoming = folder.with_name(f".incoming-{folder.name}")
+    shutil.rmtree(incoming, ignore_errors=True)
+    incoming.mkdir(parents=True)
+    for name, file in _named(files).items():
+        name, content = _content(name, file)
+        (incoming / name).parent.mkdir(parents=True, exist_ok=True)
+        (incoming / name).write_bytes(content)
+    if folder.exists():
+        if digest(files_in(folder)) == digest(files_in(incoming)):
+            shutil.rmtree(incoming)
+            return
+        spare = (folder.parent / ".earlier" / f"{folder.name}-{number}" for number in itertools.count(1))
+        aside = next(path for path in spare if not path.exists())
+        aside.parent.mkdir(exist_ok=True)
+        folder.rename(aside)
+    incoming.rename(folder)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file so that a reader, or a crash, finds either all of the old one or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    if path.exists():
+        path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those
+    os.replace(partial, path)
+
+
+def _named(files: Sequence[File]) -> dict[str, File]:
+    """The files under names that every system allows and that differ in more than case."""
+    named: dict[str, File] = {}
+    kept = [file for file in files if file.parts[-1]]
+    taken = {
+        "/".join(map(_legal, file.parts[:end])).casefold() for file in kept for end in range(len(file.parts))
+    }
+    for file in kept:
+        *folders, name = map(_legal, file.parts[-12:])
+        copies = ("/".join([*folders, "copy-" * count + name]) for count in itertools.count())
+        path = next(path for path in copies if path.casefold() not in taken)
+        taken.add(path.casefold())
+        named[path] = file
+    return named
+
+
+def _legal(name: str) -> str:
+    return re.sub(r'[<>:"\\|?*\x00-\x1f]', "_", name).encode()[-150:].decode(errors="ignore")
+
+
+def _content(name: str, file: File) -> tuple[str, bytes]:
+    if file.size > MAX_NOTEBOOK_BYTES:
+        return name + NOT_COPIED, f"{file.path} is larger than {MAX_NOTEBOOK_BYTES >> 20} MB.".encode()
+    try:
+        return name, file.read()
+    except CourseError as error:
+        return name + NOT_COPIED, str(error).encode()

@@ -1,0 +1,109 @@
+"""A pool of judging processes. Each is fresh, so it loads the checks as they are on disk now."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from course.errors import CourseError
+from course.instructor.directory import CourseDirectory
+from course.instructor.grading.assess import Assessor
+from course.instructor.grading.record import Assessment
+
+Settings = tuple[CourseDirectory, str, tuple[Path, ...], bool]
+Outcome = tuple[Assessment, bytes] | None
+
+_assessors: list[Assessor] = []  # a worker has one, once it has had a job
+
+
+def _begin(lifeline: Connection) -> None:
+    """Make a worker end with the grader, however that ends. Its own children then follow."""
+
+    def wait_for_the_end() -> None:
+        try:
+            lifeline.poll(None)
+        finally:
+            for assessor in _assessors:
+                assessor.launcher.close()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait_for_the_end, daemon=True).start()
+
+
+@cache
+def _assessor(settings: Settings) -> Assessor:
+    _assessors.append(Assessor(*settings))
+    threadpool_limits(1)
+    return _assessors[0]
+
+
+def _verify(settings: Settings) -> list[str]:
+    return _assessor(settings).verify()
+
+
+def _warm_up(settings: Settings) -> None:
+    _assessor(settings)
+
+
+def _assess(settings: Settings, folder: Path, known: str) -> Outcome:
+    return _assessor(settings).assess(folder, known)
+
+
+class Workers:
+    def __init__(self, pool: ProcessPoolExecutor, jobs: int, settings: Settings) -> None:
+        self._pool, self._jobs, self._settings = pool, jobs, settings
+        self._verified = pool.submit(_verify, settings)
+        for _ in range(jobs - 1):
+            pool.submit(_warm_up, settings)
+
+    def verify(self) -> list[str]:
+        """Raise unless the reference earns full marks. Returns the gaps in this machine's guards."""
+        return _result(self._verified)
+
+    def assess(self, tasks: Iterable[tuple[str, Path, str]]) -> Iterator[tuple[str, Outcome]]:
+        """Each (student, folder, known fingerprint) as it is finished. Only a few are in flight at once."""
+        running: dict[Future[Outcome], str] = {}
+
+        def finished() -> Iterator[tuple[str, Outcome]]:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), _result(future)
+
+        for student, folder, known in tasks:
+            running[self._pool.submit(_assess, self._settings, folder, known)] = student
+            if len(running) >= 2 * self._jobs:
+                yield from finished()
+        while running:
+            yield from finished()
+
+
+def _result(future: Future[Any]) -> Any:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        raise CourseError("A grading process was killed. Run the command again to grade the rest.") from None
+
+
+@contextmanager
+def workers(
+    course: CourseDirectory, lesson: str, private: Sequence[Path], jobs: int, all_cells: bool = False
+) -> Iterator[Workers]:
+    context = multiprocessing.get_context("spawn")
+    theirs, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, initializer=_begin, initargs=(theirs,))
+    try:
+        yield Workers(pool, jobs, (course, lesson, tuple(private), all_cells))
+    finally:
+        lifeline.close()
+        pool.shutdown(cancel_futures=True)
+        theirs.close()

@@ -1,0 +1,80 @@
+"""Moodle's offline grading worksheet. Its headers are translated, but its columns keep their order."""
+
+import re
+from datetime import UTC, datetime
+
+from course.errors import CourseError
+from course.instructor.grading.record import Origin
+from course.instructor.lms.sheet import GradeColumn, Person, Sheet
+from course.instructor.lms.table import Table, number
+
+_PARTICIPANT = re.compile(r"(\D{2,}?) ?(\d+)")
+_GRADE = {"grade", "bewertung", "note", "calificación", "valutazione", "nota", "cijfer", "ocena"}
+_SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+
+
+def read(table: Table) -> Sheet | None:
+    for top, header in enumerate(table.rows[:30]):
+        titles = [title.casefold() for title in header]
+        key = (
+            titles.index("identifier")
+            if "identifier" in titles
+            else next((i for i, t in enumerate(titles) if t), 0)
+        )
+        below = [(i, row) for i, row in enumerate(table.rows) if i > top and any(row) and row != header]
+        if not (below and sum(map(bool, header)) > 1 and _PARTICIPANT.fullmatch(below[0][1][key])):
+            continue
+        rows = {index: row for index, row in below if _PARTICIPANT.fullmatch(row[key])}
+        # The maximum is the same number in every row, and the grade stands just before it.
+        maxima = [
+            column
+            for column in range(key + 2, len(header))
+            if len({row[column] for row in rows.values()}) == 1 and number(below[0][1][column]) is not None
+        ]
+        grade = next((i for i, title in enumerate(titles) if title in _GRADE), None)
+        if grade is None and maxima and sum(map(bool, header)) >= 6:
+            followed_by_number = [column for column in maxima if column + 1 in maxima]
+            grade = followed_by_number[0] if followed_by_number else maxima[0] - 1
+        if grade is not None:
+            for index, row in below:
+                if index not in rows and sum(map(bool, row)) > 3:
+                    line = table.line_numbers[index]
+                    raise CourseError(
+                        f"{table.path}, line {line}: {row[key]!r} is no participant's identifier."
+                    )
+            limit = titles.index("maximum grade") if "maximum grade" in titles else grade + 1
+            maximum = below[0][1][limit] if limit < len(header) else ""
+            people = [_person(index, dict(zip(titles, row)), row, key) for index, row in rows.items()]
+            warning = "The worksheet is not in English, so lateness was not read from it."
+            return Sheet(
+                people, [GradeColumn(grade, header[grade], maximum)], [warning] * (titles[grade] != "grade")
+            )
+    return None
+
+
+def _person(index: int, fields: dict[str, str], row: list[str], key: int) -> Person:
+    participant = _PARTICIPANT.sub(r"\2", row[key])
+    name = fields.get("full name", row[key + 1] if "status" not in fields else "")
+    logins = [field for field in row if re.fullmatch(r"\S+@\S+", field)]
+    aliases = [*logins, *(login.partition("@")[0] for login in logins), fields.get("id number", "")]
+    person = Person(index, Origin(name, "moodle", participant), list(filter(None, aliases)))
+    if "grade" in fields and "status" in fields:
+        late = re.search(r"((?:\d+ \w+ )+)late\b", fields["status"])
+        spans = re.findall(rf"(\d+) ({'|'.join(_SECONDS)})", late[1]) if late else []
+        person.seconds_late = sum(int(count) * _SECONDS[unit] for count, unit in spans)
+    for form in ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"):
+        try:
+            person.submitted = utc(datetime.strptime(fields.get("last modified (submission)", ""), form))
+        except ValueError:
+            continue
+    return person
+
+
+def utc(moment: datetime) -> datetime:
+    """A time as nbgrader stores it. One without a zone is this computer's local time."""
+    return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def feedback_name(origin: Origin, lesson: str) -> str:
+    """Moodle takes feedback back in folders named like those of its download."""
+    return f"{origin.prefix}_assignsubmission_file/{lesson}-feedback.html"

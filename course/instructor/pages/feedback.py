@@ -1,0 +1,19 @@
+"""One student's feedback on one lesson."""
+
+from course.instructor.grading.gradebook import Marks
+from course.instructor.grading.record import Record
+from course.instructor.pages.render import render
+from course.notebooks import cells
+from course.notebooks.cells import Notebook
+
+
+def feedback_page(released: Notebook, record: Record, marks: Marks | None) -> str:
+    return render(
+        "feedback.html",
+        title=cells.title(released),
+        name=record.origin.name or record.student,
+        result=record.assessment,
+        marks=marks,
+        exercises=[name for name in cells.points_by_exercise(released) if name in record.assessment.verdicts],
+        written=[cell["id"] for cell in released["cells"] if cells.is_written(cell)],
+    )

@@ -1,0 +1,155 @@
+"""Scratch courses, model-written submissions, and the commands that act on them."""
+
+import copy
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+from course.notebooks import cells
+from tests.answers import COURSE, reference_cells, samples_of
+
+LESSON = "01_perceptron"
+NOTEBOOK = f"{LESSON}.ipynb"
+POINTS = cells.points_by_exercise(COURSE.master(LESSON))
+FULL = sum(POINTS.values())
+WRITTEN = "written-stopping"
+DESERVED = FULL - POINTS["mistake_bound"]  # by `typical()`
+
+
+def copy_course(root, lessons=(LESSON, "02_regression")):
+    """A course directory as in a fresh clone, with only some lessons."""
+    skip = shutil.ignore_patterns("__pycache__")
+    folders = [f"{step}/{lesson}" for step in ("source", "release") for lesson in lessons]
+    for folder in ["course", "solutions", "autograde_tests", "docs", *folders]:
+        shutil.copytree(COURSE.root / folder, root / folder, ignore=skip)
+    for name in ("nbgrader_config.py", "pyproject.toml", "constraints.txt", "launch.py", "MANIFEST.in"):
+        shutil.copy(COURSE.root / name, root)
+    return root
+
+
+def environment(**extra):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    return {**os.environ, "PATH": path, **extra}
+
+
+def run(*command, cwd, ok=True, **variables):
+    """Everything that the command printed, after checking whether it succeeded."""
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=environment(**variables), capture_output=True, text=True
+    )
+    output = done.stdout + done.stderr
+    assert (done.returncode == 0) == ok, output
+    return output
+
+
+def svm_course(*args, **options):
+    output = run("svm-course", *args, **options)
+    assert "Traceback" not in output, output
+    return output
+
+
+def nbgrader(*args, **options):
+    """The real command, without the seconds that it spends importing an unused checker of IRIs."""
+    code = (
+        "import sys; sys.modules['rfc3987_syntax'] = None; from nbgrader.apps.nbgraderapp import main; main()"
+    )
+    return run(sys.executable, "-P", "-c", code, *args, **options)
+
+
+def grade(root, path, *options, lesson=LESSON, **variables):
+    """The rows of `--csv` by student, and what was printed."""
+    output = svm_course("grade", lesson, path, "--csv", root / "out.csv", *options, cwd=root, **variables)
+    return read_csv(root / "out.csv"), output
+
+
+def read_csv(path, key="student", **dialect):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row[key]: row for row in csv.DictReader(file, **dialect)}
+
+
+def mistaken(exercise, mistake, lesson=LESSON):
+    return next(s.source for s in samples_of(lesson) if (s.exercise, s.mistake) == (exercise, mistake))
+
+
+class Submission:
+    """A released notebook, with methods that change it as a student might and return it."""
+
+    def __init__(self, lesson=LESSON):
+        self.lesson = lesson
+        self.notebook = cells.load(COURSE.released(lesson))
+        self.cells = self.notebook["cells"]
+
+    def __getitem__(self, name):
+        return self.cells[self.place(name)]
+
+    def __bytes__(self):
+        return json.dumps(self.notebook, indent=1, ensure_ascii=False).encode()
+
+    def place(self, name):
+        return [cell.get("id") for cell in self.cells].index(name)
+
+    def solve(self, **answers):
+        for name, source in {**reference_cells(self.lesson), **answers}.items():
+            self[f"answer-{name}"]["source"] = "\n".join(x for x in source.split("\n") if "### " not in x)
+        return self
+
+    def edit(self, name, **fields):
+        cell = self[name]
+        cell.update(fields)
+        if cell["cell_type"] != "code":
+            cell.pop("outputs", None)
+            cell.pop("execution_count", None)
+        return self
+
+    def add(self, source, after="setup", kind="code"):
+        cell = {"cell_type": kind, "id": f"added-{len(self.cells)}", "metadata": {}, "source": source}
+        cell.update({"outputs": [], "execution_count": None} if kind == "code" else {})
+        self.cells.insert(self.place(after) + 1, cell)
+        return self
+
+    def duplicate(self, name, **fields):
+        twin = {**copy.deepcopy(self[name]), "id": f"copy-{len(self.cells)}", **fields}
+        self.cells.insert(self.place(name) + 1, twin)
+        return self
+
+    def delete(self, *names):
+        for name in names:
+            self.cells.remove(self[name])
+        return self
+
+    def move(self, name, before):
+        cell = self.cells.pop(self.place(name))
+        self.cells.insert(self.place(before), cell)
+        return self
+
+    def each(self, change):
+        for number, cell in enumerate(self.cells):
+            change(number, cell)
+        return self
+
+
+def typical(**answers):
+    """Right but for `mistake_bound`, which earns nothing, and with a written answer."""
+    answers = {"mistake_bound": "def mistake_bound(X, y, w, b):\n    return -1.0", **answers}
+    return Submission().solve(**answers).edit(WRITTEN, source="Neither claim follows: μ may be tiny.")
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(bytes(content))
+    return folder
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, bytes(content))
+    return buffer.getvalue()
