@@ -7,15 +7,6 @@ import numpy as np
 from course.arrays import Array
 
 
-def quadratic_map(X: Array) -> Array:
-    """Lift each row x to features phi(x), such that phi(x) . phi(z) = (x . z)**2.
-
-    X: (n, 2). Returns (n, D): a row of D features for each row of X.
-    """
-    x1, x2 = X[:, 0], X[:, 1]
-    return np.column_stack([x1**2, np.sqrt(2) * x1 * x2, x2**2])
-
-
 def feature_count(d: int, degree: int, lower_degrees: bool) -> int:
     """Count the monomials of the given degree in d variables.
 
@@ -24,6 +15,15 @@ def feature_count(d: int, degree: int, lower_degrees: bool) -> int:
     """
     variables = d + 1 if lower_degrees else d
     return math.comb(degree + variables - 1, degree)
+
+
+def quadratic_map(X: Array) -> Array:
+    """Lift each row x to features phi(x), such that phi(x) . phi(z) = (x . z)**2.
+
+    X: (n, 2). Returns (n, D): a row of D features for each row of X.
+    """
+    x1, x2 = X[:, 0], X[:, 1]
+    return np.column_stack([x1**2, np.sqrt(2) * x1 * x2, x2**2])
 
 
 def polynomial_kernel(X: Array, Z: Array, degree: int, offset: float) -> Array:
@@ -60,12 +60,12 @@ def sigmoid_kernel(X: Array, Z: Array, slope: float, offset: float) -> Array:
     return np.tanh(slope * (X @ Z.T) + offset)
 
 
-def is_psd(K: Array, tol: float = 1e-10) -> bool:
+def is_psd(K: Array) -> bool:
     """Say whether K is symmetric and positive semi-definite, allowing for rounding.
 
-    K: (n, n). tol: the allowance, as a fraction of the largest entry in size. Returns a bool.
+    K: (n, n). Returns True or False.
     """
-    allowance = tol * np.abs(K).max()
+    allowance = 1e-10 * np.abs(K).max()
     symmetric = np.abs(K - K.T).max() <= allowance
     return bool(symmetric and np.linalg.eigvalsh(K).min() >= -allowance)
 

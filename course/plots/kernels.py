@@ -1,0 +1,179 @@
+"""Figures for 05_kernels."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.special import bdtr
+
+from course import datasets
+from course.arrays import Array
+from course.plots import style
+from course.plots.style import BLUE, GREEN, GREY, INK, ORANGE
+from course.toolbox import fit_svm, gram
+
+LINES = [(BLUE, "solid", "o"), (ORANGE, "dashed", "^"), (GREEN, "dotted", "s")]
+
+
+def wave(n: int, seed: int = 0) -> tuple[Array, Array]:
+    """Points labelled by their side of an S-shaped curve, and then shaken so that the classes overlap."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(-1.5, 1.5, size=(n, 2))
+    y = np.where(X[:, 1] > X[:, 0] ** 3 - 1.6 * X[:, 0], 1.0, -1.0)
+    return X + 0.18 * rng.normal(size=(n, 2)), y
+
+
+def supplied_svm(
+    X: Array, y: Array, C: float, kernel: str = "rbf", gamma: float = 1.0
+) -> tuple[Array, Callable[[Array], Array]]:
+    """An SVM to draw or to compare with: its multipliers, and a function that scores points."""
+    alpha, b = fit_svm(gram(X, X, kernel, gamma=gamma), y, C)
+
+    def score(Z: Array) -> Array:
+        votes = gram(X, Z, kernel, gamma=gamma) * y[:, None]
+        return np.average(votes, axis=0, weights=alpha) * alpha.sum() + b
+
+    return alpha, score
+
+
+def _draw_svm(ax: Axes, X: Array, y: Array, C: float, kernel: str) -> str:
+    """Fit and draw an SVM, and sum it up in a few words."""
+    alpha, score = supplied_svm(X, y, C, kernel)
+    style.scatter_classes(ax, X, y)
+    style.draw_scores(ax, score, margins=True)
+    style.ring(ax, X[alpha > 0], "support vector")
+    return f"{np.sum(y * score(X) <= 0)} errors, {np.count_nonzero(alpha)} support vectors"
+
+
+def lift() -> None:
+    """Two sets that no hyperplane separates, before and after a squared length is added as a feature."""
+    figure, axes = style.panels(2, 2, size=(8.8, 6.8))
+    x = np.array([-2.2, -1.8, -1.4, -0.7, -0.3, 0.2, 0.6, 1.5, 1.9, 2.3])
+    labels = np.where(abs(x) < 1, 1, -1)
+    style.scatter_classes(axes[0, 0], np.column_stack([x, 0 * x]), labels, axis_labels=("$x$", ""), size=45)
+    axes[0, 0].set(yticks=[], title="No threshold works")
+    axes[0, 0].spines["left"].set_visible(False)
+    axes[0, 0].axhline(0, color=GREY, linewidth=0.8)
+    style.scatter_classes(
+        axes[0, 1], np.column_stack([x, x**2]), labels, axis_labels=("$x$", "$x^2$"), size=45
+    )
+    axes[0, 1].axhline(1.2, color=INK)
+    axes[0, 1].set_title("Lifted, a line does")
+
+    X, y = datasets.rings()
+    style.scatter_classes(axes[1, 0], X, y)
+    axes[1, 0].set(aspect="equal", title="No line works")
+    axes[1, 1].remove()
+    space: Any = figure.add_subplot(2, 2, 4, projection="3d")
+    for sign, colour, marker in [(1, BLUE, "o"), (-1, ORANGE, "^")]:
+        points = X[y == sign]
+        space.scatter(*points.T, np.sum(points**2, axis=1), c=colour, marker=marker, depthshade=False)
+    space.plot_surface(*np.meshgrid([-1.5, 1.5], [-1.5, 1.5]), np.full((2, 2), 0.85), color=GREY, alpha=0.25)
+    space.set(xlabel="$x_1$", ylabel="$x_2$", zlabel="$x_1^2 + x_2^2$", title="Lifted, a plane does")
+    space.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1], zticks=[0, 1, 2])
+    space.view_init(elev=9, azim=-55)
+    style.legend_below(figure)
+    style.show(
+        figure,
+        "One class lies between two parts of the other on a line, and inside a ring in the plane. With the "
+        "squared length as a new axis, the outer class rises and a flat cut separates the two.",
+    )
+
+
+def cover() -> None:
+    """The chance that randomly labelled points are separable, against the dimension."""
+    figure, ax = style.panels(size=(7.2, 3.5))
+    for n, (colour, dashes, _) in zip((20, 60, 120), LINES):
+        dimensions = np.arange(1, 91)
+        chance = bdtr(np.minimum(dimensions, n - 1), n - 1, 0.5)
+        ax.plot(dimensions, chance, color=colour, linestyle=dashes, linewidth=2, label=f"n = {n} points")
+    ax.set(xlabel="number of features D", ylabel="fraction of labellings separable")
+    style.legend_below(figure)
+    style.show(figure, "For n points, the separable fraction of labellings climbs from 0 to 1 near D = n/2.")
+
+
+def growth(degrees: Sequence[int], counts: Mapping[int, Sequence[int]]) -> None:
+    """The number of features against the degree, for up to three input dimensions."""
+    figure, ax = style.panels(size=(7.2, 3.6))
+    for (d, curve), (colour, dashes, marker) in zip(counts.items(), LINES):
+        values = np.array(curve, dtype=float)
+        ax.semilogy(degrees, values, color=colour, linestyle=dashes, marker=marker, label=f"d = {d}")
+    ax.set(xlabel="degree p", ylabel="monomials of degree up to p")
+    style.legend_below(figure)
+    ends = ", ".join(f"{curve[-1]:,} for d = {d}" for d, curve in counts.items())
+    style.show(figure, f"Feature counts on a logarithmic scale. At degree {degrees[-1]} they are {ends}.")
+
+
+def linear_against_cubic() -> None:
+    """Both kernels on a set that a line separates, and on one whose classes overlap along a curve."""
+    figure, axes = style.panels(2, 2, size=(9.0, 7.2))
+    X, y = datasets.blobs(40, separation=5, seed=0)
+    titles = []
+    for row, name, data in zip(axes, ("Separable", "Overlapping"), [(X / 2, y), wave(80)]):
+        for ax, label, kernel in zip(row, ("linear", "cubic"), ("linear", "polynomial")):
+            titles.append(f"{name}, {label}: {_draw_svm(ax, *data, 10, kernel)}")
+            ax.set_title(titles[-1], fontsize=10)
+    style.legend_below(figure)
+    style.show(figure, f"Four SVM boundaries with their margins. {'. '.join(titles)}.")
+
+
+def bumps() -> None:
+    """The RBF kernel against distance, for three values of gamma."""
+    figure, ax = style.panels(size=(7.2, 3.2))
+    z = np.linspace(-4, 4, 400)[:, None]
+    for gamma, (colour, dashes, _) in zip((0.1, 1, 10), LINES):
+        values = gram(z, np.zeros((1, 1)), gamma=gamma)
+        ax.plot(z, values, color=colour, linestyle=dashes, linewidth=2, label=f"γ = {gamma:g}")
+    ax.set(xlabel="z", ylabel="K(0, z)")
+    style.legend_below(figure)
+    style.show(figure, "Three bell curves of height 1, centred on 0. The larger γ is, the narrower the bell.")
+
+
+def spectra(matrices: Mapping[str, Array]) -> None:
+    """The eigenvalues of several kernel matrices, on an axis that is logarithmic on both sides of 0."""
+    figure, axes = style.panels(len(matrices), size=(9.6, 3.6))
+    summaries = []
+    for ax, (name, K) in zip(np.atleast_1d(axes), matrices.items()):
+        values = np.linalg.eigvalsh(K)[::-1]
+        negative, order = values < -1e-8, np.arange(1, len(values) + 1)
+        ax.axhline(0, color=GREY, linewidth=0.8)
+        ax.plot(order[~negative], values[~negative], "o", color=BLUE, markersize=4, label="positive or 0")
+        ax.plot(order[negative], values[negative], "v", color=ORANGE, markersize=5, label="negative")
+        ax.set_yscale("symlog", linthresh=1e-4)
+        ax.set(xlabel="largest to smallest", title=name, ylim=(-1e3, 1e4))
+        ax.set_yticks([-10, -0.01, 0, 0.01, 10, 1000], ["−10", "−0.01", "0", "0.01", "10", "1000"])
+        summaries.append(f"{name} has {negative.sum()}")
+    figure.axes[0].set_ylabel("eigenvalue")
+    style.legend_below(figure)
+    style.show(figure, f"Eigenvalues from largest to smallest. Negative ones: {', '.join(summaries)}.")
+
+
+def boundary(X: Array, y: Array, alpha: Array, score: Callable[[Array], Array]) -> None:
+    """A kernel SVM's boundary, margins and support vectors."""
+    figure, ax = style.panels(size=(5.6, 4.8))
+    style.scatter_classes(ax, X, y)
+    style.draw_scores(ax, score, margins=True)
+    style.ring(ax, X[alpha > 0], "support vector")
+    ax.set_aspect("equal")
+    style.legend_below(figure)
+    support = np.count_nonzero(alpha)
+    style.show(figure, f"A kernel SVM's boundary and margins, with {support} of {len(y)} points circled.")
+
+
+def overfitting(gammas: Sequence[float], results: Sequence[Sequence[float]]) -> None:
+    """Each row of `results` holds a training error, a test error and the share of support vectors."""
+    figure, (left, right) = style.panels(2, size=(9.0, 3.6))
+    training, test, support = 100 * np.asarray(results).T
+    for curve, name, (colour, dashes, marker) in zip((training, test), ("training", "test"), LINES):
+        left.semilogx(gammas, curve, color=colour, linestyle=dashes, marker=marker, label=f"{name} error")
+    right.semilogx(gammas, support, color=GREEN, marker="s")
+    left.set(xlabel="γ", ylabel="error (%)")
+    right.set(xlabel="γ", ylabel="support vectors (% of examples)", ylim=(0, 105))
+    style.legend_below(figure)
+    style.show(
+        figure,
+        f"As γ grows, training error runs from {training[0]:.0f}% to {training[-1]:.0f}%. "
+        f"Test error runs from {test[0]:.0f}% to a low of {test.min():.0f}% and ends at {test[-1]:.0f}%, "
+        f"where {support[-1]:.0f}% of the examples are support vectors.",
+    )

@@ -1,0 +1,132 @@
+"""Model-written answers to 05_kernels."""
+
+from tests.answers import Samples
+
+samples = Samples("05_kernels")
+right, wrong = samples.right, samples.wrong
+
+BY_DEGREE = """
+    from math import comb, factorial
+    def count(p):
+        return factorial(p + d - 1) // (factorial(p) * factorial(d - 1))
+    return sum(count(p) for p in range(degree + 1)) if lower_degrees else count(degree)
+"""
+right("feature_count", BY_DEGREE)
+right(
+    "feature_count",
+    "from scipy.special import comb\nreturn comb(d + lower_degrees, degree, exact=True, repetition=True)",
+)
+wrong("feature_count", "ordered", "return (d + lower_degrees) ** degree")
+wrong("feature_count", "no-repeats", replace=("degree + variables - 1,", "variables,"))
+wrong("feature_count", "wrong-choice", replace=("- 1, degree)", "- 1, variables)"))
+wrong("feature_count", "cases-swapped", replace=("if lower_degrees", "if not lower_degrees"))
+wrong("feature_count", "cases-swapped", replace=("d + 1 if", "d if"))
+wrong("feature_count", "no-constant", BY_DEGREE.replace("range(", "range(1, "))
+wrong("feature_count", "top-degree-missing", BY_DEGREE.replace("degree + 1", "degree"))
+wrong("feature_count", "rounded", BY_DEGREE.replace("//", "/"))
+
+right("quadratic_map", "return [np.outer(x, x).ravel() for x in X]")
+right(
+    "quadratic_map", "a, b = X.T\nreturn np.column_stack([a * a - b * b, -2 * a * b, a * a + b * b]) / 2**0.5"
+)
+wrong("quadratic_map", "no-root-two", replace=("np.sqrt(2) * ", ""))
+wrong("quadratic_map", "two-for-root-two", replace=("np.sqrt(2)", "2"))
+wrong("quadratic_map", "no-cross-term", "return X**2")
+wrong("quadratic_map", "lower-degrees", replace=("[x1**2,", "[np.ones(len(X)), x1, x2, x1**2,"))
+wrong("quadratic_map", "wrong-shape", replace=("np.column_stack", "np.array"))
+wrong("quadratic_map", "caret", replace=("**", "^"))
+
+right("polynomial_kernel", "return [[(np.dot(x, z) + offset) ** degree for z in Z] for x in X]")
+right("polynomial_kernel", "return np.power(np.einsum('ik,jk->ij', X, Z) + offset, degree)")
+wrong("polynomial_kernel", "no-offset", replace=(" + offset", ""))
+wrong("polynomial_kernel", "offset-outside", "return (X @ Z.T) ** degree + offset")
+wrong("polynomial_kernel", "offset-fixed", replace=("offset", "1"))
+wrong("polynomial_kernel", "degree-fixed", replace=("degree", "2"))
+wrong("polynomial_kernel", "caret", replace=("**", "^"))
+wrong("polynomial_kernel", "transposed", replace=("X @ Z.T", "Z @ X.T"))
+wrong("polynomial_kernel", "one-set", replace=("Z.T", "X.T"))
+wrong("polynomial_kernel", "shapes-clash", replace=("X @ Z.T", "X.T @ Z"))
+wrong(
+    "polynomial_kernel",
+    "ruled-out",
+    "from course.toolbox import gram\nreturn gram(X, Z, 'polynomial', degree=degree, offset=offset)",
+)
+
+EXPANDED = """
+    squared = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T
+    return np.exp(-gamma * squared)
+"""
+BROADCAST = "return np.exp(-gamma * np.linalg.norm(X[:, None] - Z, axis=2) ** 2)"
+right("rbf_kernel", EXPANDED)
+right("rbf_kernel", BROADCAST)
+right("rbf_kernel", "return [[np.exp(-gamma * (x - z) @ (x - z)) for z in Z] for x in X]")
+right("rbf_kernel", "from scipy.spatial.distance import cdist\nreturn np.exp(-gamma * cdist(X, Z) ** 2)")
+wrong("rbf_kernel", "not-squared", BROADCAST.replace(" ** 2", ""))
+wrong("rbf_kernel", "squared-twice", EXPANDED.replace("* squared", "* squared**2"))
+wrong("rbf_kernel", "sign-lost", EXPANDED.replace("-gamma", "gamma"))
+for factor in ("1 / gamma**2", "1 / (2 * gamma**2)", "1 / (2 * gamma)", "gamma**2 / 2"):
+    wrong("rbf_kernel", "gamma-as-width", EXPANDED.replace("gamma", f"({factor})"))
+wrong("rbf_kernel", "cross-term", EXPANDED.replace("- 2 *", "-"))
+wrong("rbf_kernel", "cross-term", EXPANDED.replace("- 2 *", "+ 2 *"))
+wrong("rbf_kernel", "whole-array", BROADCAST.replace(", axis=2", ""))
+wrong("rbf_kernel", "whole-array", EXPANDED.replace("axis=1", "").replace("[:, None]", ""))
+wrong("rbf_kernel", "shapes-clash", "return np.exp(-gamma * np.linalg.norm(X - Z) ** 2)")
+wrong("rbf_kernel", "shapes-clash", EXPANDED.replace("(Z**2)", "(X**2)"))
+wrong("rbf_kernel", "transposed", BROADCAST.replace("X[:, None] - Z", "Z[:, None] - X"))
+wrong("rbf_kernel", "one-set", EXPANDED.replace("Z", "X"))
+wrong("rbf_kernel", "negative-root", EXPANDED.replace("* squared", "* np.sqrt(squared) ** 2"))
+
+right("sigmoid_kernel", "return 2 / (1 + np.exp(-2 * (slope * np.inner(X, Z) + offset))) - 1")
+wrong("sigmoid_kernel", "logistic", "return 1 / (1 + np.exp(-(slope * X @ Z.T + offset)))")
+wrong("sigmoid_kernel", "offset-scaled", "return np.tanh(slope * (X @ Z.T + offset))")
+wrong("sigmoid_kernel", "offset-sign", replace=("+ offset", "- offset"))
+wrong("sigmoid_kernel", "no-offset", replace=(" + offset", ""))
+wrong("sigmoid_kernel", "offset-outside", "return np.tanh(slope * X @ Z.T) + offset")
+
+CHOLESKY = """
+    try:
+        np.linalg.cholesky(K + 1e-10 * abs(K).max() * np.eye(len(K)))
+    except np.linalg.LinAlgError:
+        return False
+    return np.allclose(K, K.T)
+"""
+right("is_psd", CHOLESKY)
+right(
+    "is_psd",
+    """
+    values = np.linalg.eigvalsh(K)
+    return np.allclose(K, K.T) and values[0] >= -len(K) * np.finfo(float).eps * values[-1]
+    """,
+)
+right("is_psd", replace=("np.linalg.eigvalsh(K)", "np.linalg.eigvals(K).real"))
+wrong("is_psd", "entries", "return np.all(K >= 0)")
+wrong("is_psd", "determinant", "return np.linalg.det(K) >= 0")
+wrong("is_psd", "determinant", "return all(np.linalg.det(K[:k, :k]) >= 0 for k in range(1, len(K) + 1))")
+wrong("is_psd", "definite", CHOLESKY.replace("1e-10", "0"))
+wrong("is_psd", "definite", "np.linalg.cholesky(K)\nreturn True")
+wrong("is_psd", "definite", replace=(">= -allowance", ">= allowance"))
+wrong("is_psd", "misses-negative", replace=("np.linalg.eigvalsh(K)", "np.linalg.svd(K)[1]"))
+wrong("is_psd", "misses-negative", replace=(".min()", ".max()"))
+wrong("is_psd", "no-allowance", replace=(">= -allowance", ">= 0"))
+wrong("is_psd", "no-allowance", replace=("<= allowance", "== 0"))
+wrong("is_psd", "fixed-allowance", replace=(" * np.abs(K).max()", ""))
+wrong("is_psd", "symmetry-untested", replace=("symmetric and ", ""))
+
+MASKED = """
+    keep = alpha > 1e-6 * alpha.max()
+    return K[keep].T @ (alpha[keep] * y[keep]) + b
+"""
+right("kernel_decision", MASKED)
+# Rounding dust kept by `alpha > 0` inflates a count of support vectors, but leaves the scores right.
+right("kernel_decision", MASKED.replace("1e-6 * alpha.max()", "0"))
+right("kernel_decision", "return [b + sum(a * t * k for a, t, k in zip(alpha, y, column)) for column in K.T]")
+wrong("kernel_decision", "no-bias", replace=(" + b", ""))
+wrong("kernel_decision", "bias-sign", replace=(" + b", " - b"))
+wrong("kernel_decision", "bias-in-sum", "return ((alpha * y)[:, None] * K + b).sum(axis=0)")
+wrong("kernel_decision", "no-labels", replace=("alpha * y", "alpha"))
+wrong("kernel_decision", "no-labels", replace=("@ K", "@ (y[:, None] * K)"))
+wrong("kernel_decision", "signs", "return np.sign((alpha * y) @ K + b)")
+wrong("kernel_decision", "wrong-axis", "return K @ (alpha * y) + b")
+wrong("kernel_decision", "misaligned", MASKED.replace("K[keep]", "K[: keep.sum()]"))
+wrong("kernel_decision", "misaligned", MASKED.replace("y[keep]", "y[: keep.sum()]"))
+wrong("kernel_decision", "fixed-threshold", MASKED.replace(" * alpha.max()", ""))
