@@ -1,0 +1,76 @@
+"""Kernel regression and kernel logistic regression."""
+
+import numpy as np
+
+from course.arrays import Array
+
+
+def kernel_regression(D2: Array, y: Array, gamma: float) -> Array:
+    """Predict at m queries by averaging the n targets, with weights exp(-gamma * squared distance).
+
+    D2: (n, m), the squared distance from example i to query j. y: (n,). Returns (m,).
+    """
+    weights = np.exp(-gamma * (D2 - D2.min(axis=0)))  # each query's nearest example gets weight 1
+    return y @ weights / weights.sum(axis=0)
+
+
+def leave_one_out(D2: Array, y: Array, gammas: Array) -> Array:
+    """For each gamma, find the mean squared error of predicting every example from all the others.
+
+    D2: (n, n), the squared distances between the examples. y: (n,). gammas: (k,). Returns (k,).
+    """
+    others = np.where(np.eye(len(y)), np.inf, D2)  # at an infinite distance, the weight is 0
+    return np.array([np.mean((kernel_regression(others, y, gamma) - y) ** 2) for gamma in gammas])
+
+
+def probabilities(K: Array, beta: Array, b: float) -> Array:
+    """Give the probability of the label +1 at each of m points.
+
+    K: (n, m), with K[i, j] = K(x_i, z_j). beta: (n,). b: a number. Returns (m,).
+    """
+    scores = beta @ K + b
+    return (1 + np.tanh(scores / 2)) / 2  # equal to 1 / (1 + exp(-scores)), and cannot overflow
+
+
+def log_loss(y: Array, scores: Array) -> Array:
+    """Compute ln(1 + exp(-y * score)) for each example, without overflow.
+
+    y: (n,) of +1 and -1. scores: (n,). Returns (n,).
+    """
+    margins = y * scores
+    return np.maximum(0, -margins) + np.log1p(np.exp(-np.abs(margins)))
+
+
+def logistic_objective(K: Array, y: Array, beta: Array, b: float, C: float) -> float:
+    """Compute J: half the squared length of w, plus C times the total log-loss.
+
+    K: (n, n). y: (n,) of +1 and -1. beta: (n,). b, C: numbers. Returns a number.
+    """
+    return float(beta @ K @ beta / 2 + C * log_loss(y, K @ beta + b).sum())
+
+
+def logistic_gradient(K: Array, y: Array, beta: Array, b: float, C: float) -> tuple[Array, float]:
+    """Differentiate J with respect to beta and to b.
+
+    K: (n, n). y: (n,) of +1 and -1. beta: (n,). b, C: numbers. Returns an array (n,) and a number.
+    """
+    residuals = probabilities(K, beta, b) - (y + 1) / 2
+    return K @ (beta + C * residuals), C * residuals.sum()
+
+
+def fit_logistic(K: Array, y: Array, C: float) -> tuple[Array, float]:
+    """Train kernel logistic regression: minimise J.
+
+    K: (n, n). y: (n,) of +1 and -1, with both present. C: positive.
+    Returns (beta, b): an array (n,) and a number.
+    """
+    beta, b = np.zeros(len(y)), 0.0
+    targets = (y + 1) / 2
+    step = 1 / (1 + C * np.linalg.eigvalsh(K + 1).max() / 4)
+    for _ in range(20_000):
+        residuals = probabilities(K, beta, b) - targets
+        along_beta, along_b = beta + C * residuals, C * residuals.sum()
+        if max(np.abs(along_beta).max(), abs(along_b)) < 1e-4 * C:
+            break
+        beta, b = beta - step * along_beta, b - step * along_b
+    return beta, b
