@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from course.checks import exercises_of, topic
@@ -26,13 +27,13 @@ class Lesson:
         self.name = name
         self._exercises = exercises_of(name)
         self._student = Namespace(variables)
-        self._latest: Verdict | None = None
+        self._verdicts: dict[str, Verdict] = {}  # the latest of each visible check
         self._hints_given: Counter[str] = Counter()
 
     def check(self, exercise: str, points: float = 1) -> Shown:
         """Run an exercise's visible check."""
         hints = self._exercise(exercise).hints
-        self._latest = verdict = check_visible(self._student, self._exercises, exercise)
+        self._verdicts[exercise] = verdict = check_visible(self._student, self._exercises, exercise)
         text = display.verdict_text(verdict)
         if verdict.outcome != "passed" and os.environ.get("NBGRADER_EXECUTION") == "validate":
             print(text, file=sys.stderr)  # the Validate dialog shows nothing but errors
@@ -47,7 +48,7 @@ class Lesson:
             (p for p in Path.cwd().parents if (p / package).is_dir() and (p / "source").is_dir()), None
         )
         criteria, seed = load_hidden(package, topic(self.name), root)
-        visible = self._latest if self._latest and self._latest.exercise == exercise else None
+        visible = self._verdicts.get(exercise)
         verdict = check_hidden(self._student, self._exercises, exercise, criteria[exercise], seed, visible)
         return Shown(
             display.verdict_html(verdict), display.verdict_text(verdict), repr(verdict.score(points))
@@ -71,11 +72,15 @@ class Lesson:
     @contextmanager
     def uses_answers(self) -> Iterator[None]:
         """Wrap code that calls the student's functions. Where one is unwritten, say so and stop."""
+        from IPython.display import display as show
+
+        failing = [name for name, v in self._verdicts.items() if v.outcome in ("wrong", "crashed")]
+        named = _names_in(sys._getframe(2).f_code)  # past contextlib, in the cell
+        if doubtful := ", ".join(f"`{name}`" for name in failing if name in named):
+            show(display.note(f"Do not trust this cell yet: your {doubtful} did not pass when last checked."))
         try:
             yield
         except NotImplementedError as error:
-            from IPython.display import display as show
-
             step: Any = error.__traceback__
             while step.tb_next is not None:
                 step = step.tb_next
@@ -88,3 +93,8 @@ class Lesson:
         if name not in self._exercises:
             raise CourseError(f"{self.name} has no exercise {name!r}. It has: {', '.join(self._exercises)}.")
         return self._exercises[name]
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = [_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    return set(code.co_names).union(*inner)

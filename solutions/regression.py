@@ -70,7 +70,7 @@ def polynomial_features(x: Array, degree: int) -> Array:
 def standardise(X_train: Array, X_test: Array) -> tuple[Array, Array]:
     """Shift and scale the columns of both sets by the mean and deviation of the training set.
 
-    X_train: (n, d). X_test: (m, d). Returns (Z_train, Z_test), of the same shapes.
+    X_train: (n, d). X_test: (n_test, d). Returns (Z_train, Z_test), of the same shapes.
     """
     mean, deviation = X_train.mean(axis=0), X_train.std(axis=0)
     deviation = np.where(deviation > 0, deviation, 1)

@@ -158,8 +158,8 @@ def perceptron_update(f: Answer) -> None:
         "a mistake.",
         "An update can spoil an example that was right before. You are done only when all n examples are "
         "right under the same weights.",
-        "One plan: repeat at most `max_updates` times. Find the indices of all mistakes with "
-        "`np.flatnonzero`; stop if there are none; otherwise update on one of them.",
+        "To sweep, put a loop over the rows inside a loop over sweeps. What tells you that a whole sweep "
+        "changed nothing? And where must the count be tested, if it can run out in mid-sweep?",
     ],
     ruled_out=SOLVERS,
 )

@@ -239,8 +239,7 @@ def _any_scale(f: Answer) -> None:
         "vectors u are the columns of the first array, and the vectors v are the rows of the last.",
         "The singular values come largest first, so the cut-off needs only the first. Comparing them with it "
         "gives a Boolean mask of the terms to keep.",
-        "One plan: start from a (d, n) array of zeros, and for each singular value above the cut-off add its "
-        "term of the sum. `np.outer(a, b)` is the matrix a bᵀ.",
+        "Each term of the sum is a whole (d, n) matrix: `np.outer(a, b)` is a bᵀ. With no term, the sum is zeros.",
     ],
     ruled_out=READY_MADE,
 )
@@ -388,11 +387,12 @@ def standardise(f: Answer) -> None:
         if np.allclose(part.array(None, 2)[0], row, rtol=1e-4):
             reply.fail(message, mistake, expected=(Z, Z_test))
     reply.equals((Z, Z_test), message)
-    reply = f(np.array([[1, 4], [3, 4]]), np.array([[5, 6]]))
+    reply = f(np.array([[1, 4], [5, 4]]), np.array([[9, 6]]))
     first, second = reply.parts("Z_train", "Z_test")
     first.array(2, 2, nan=CONSTANT_COLUMN)
     message = "The second training column is constant, so it is only shifted."
     reply.require(
         np.abs(second.array(1, 2, nan=CONSTANT_COLUMN)).max() < 1e3, message, {CONSTANT_COLUMN: True}
     )
-    reply.equals(([[-1, 0], [1, 0]], [[3, 2]]), message)
+    unscaled = Mistake("none-scaled", "One constant column stops every column from being scaled.")
+    reply.equals(([[-1, 0], [1, 0]], [[3, 2]]), message, {unscaled: ([[-2, 0], [2, 0]], [[6, 2]])})

@@ -14,7 +14,7 @@ RETURNS_NONE = Mistake("returns-none", "Your function returns nothing. Is a `ret
 CHANGED_INPUT = Mistake(
     "changed-input",
     "Your function changes an array that belongs to its caller. `a += b` and `a[i] = b` write into the "
-    "original; build a new array, or start from a copy.",
+    "original; build a new array, or start from a float copy, `a.astype(float)`.",
 )
 ENDLESS_LOOP = Mistake(
     "endless-loop", "A loop seems never to end. Check that each pass gets closer to its stopping condition."
@@ -60,7 +60,7 @@ class Answer:
                 message = f"There is no function `{self.name}` yet. Run the cell that defines it."
                 raise Failed(Verdict(self.name, "not-attempted", message))
             case "unfinished":
-                message = "Replace the line `raise NotImplementedError()` with your code, and run both cells."
+                message = "Replace the line `raise NotImplementedError()` with your code. Then run it and this check."
                 raise Failed(Verdict(self.name, "not-attempted", message))
             case "raised":
                 error = call.detail[call.detail.rfind(f"\n{call.error}") + 1 :]

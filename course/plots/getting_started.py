@@ -26,18 +26,24 @@ def penguins(X: Array, y: Array) -> None:
     )
 
 
-def neighbours(known: Array, y: Array, new: Array, nearest: Array) -> None:
-    """New penguins, each joined to the known one whose row `nearest` gives."""
+def neighbours(known: Array, y: Array, new: Array, nearest: Array, right: Array) -> None:
+    """New penguins, each joined to the known one whose row `nearest` gives. `right` marks successes."""
     figure, ax = style.panels(size=(8.2, 3.4))
-    style.scatter_classes(ax, known, y, SPECIES, [f"centred {name}" for name in BILL], size=70)
-    ax.scatter(*new.T, s=9, c=INK, marker="s", label="new penguin", zorder=2)
+    style.scatter_classes(
+        ax, known, y, [f"known {name}" for name in SPECIES], [f"centred {name}" for name in BILL], 110
+    )
+    for sign, colour, marker in zip((1, -1), (BLUE, ORANGE), "o^"):
+        ax.scatter(*new[y[nearest] == sign].T, s=12, c=colour, marker=marker, linewidths=0, zorder=2)
+    style.ring(ax, new[~right], "given the wrong label")
     ax.add_collection(
-        LineCollection(list(np.stack([new, known[nearest]], axis=1)), colors=GREY, linewidths=0.5)
+        LineCollection(list(np.stack([new, known[nearest]], axis=1)), colors=GREY, linewidths=0.3, zorder=1)
     )
     ax.autoscale()
     ax.set(aspect="equal")
     style.legend_below(figure)
-    style.show(figure, "Each new penguin is joined by a line to the nearest of a few known penguins.")
+    style.show(
+        figure, f"Each new penguin is joined to the nearest known one. {np.sum(~right)} get the wrong label."
+    )
 
 
 def _draw_cells(

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from course import datasets
 from course.arrays import Array
 from course.plots import style
-from course.plots.style import BLUE, GREEN, GREY, INK, ORANGE
+from course.plots.style import BLUE, GREEN, GREY, INK
 
 FEATURES = ("intensity (standardised)", "symmetry (standardised)")
 
@@ -117,8 +117,8 @@ def narrow_and_wide() -> None:
 def error_curves(updates: Sequence[int], errors: Mapping[str, Sequence[float]]) -> None:
     """Training error against the number of updates, for up to two algorithms."""
     figure, ax = style.panels(size=(7.6, 3.6))
-    for (name, curve), colour, width, marker in zip(errors.items(), (ORANGE, BLUE), (1, 2.2), ".,"):
-        ax.plot(updates, 100 * np.asarray(curve), color=colour, linewidth=width, marker=marker, label=name)
+    for (name, curve), look in zip(errors.items(), ("--.", "-")):
+        ax.plot(updates, 100 * np.asarray(curve), look, color=INK, linewidth=1.3, label=name)
     ax.set(xlabel="updates", ylabel="training error (%)", ylim=(0, None))
     style.legend_below(figure)
     ends = ", ".join(f"{name} ends at {curve[-1]:.1%}" for name, curve in errors.items())

@@ -120,13 +120,16 @@ def circle_becomes_line() -> None:
 
 def boundaries(fits: Mapping[str, tuple[Array, Array, Array, float]], features: Callable[..., Array]) -> None:
     """For each named (X, y, w, b), the boundary that the score w·features(x) + b draws among the points."""
-    figure, axes = style.panels(len(fits), size=(8.4, 4.2))
+    figure, axes = style.panels(len(fits), size=(9.2, 4.0))
 
     def draw(ax: Axes, name: str, X: Array, y: Array, w: Array, b: float) -> str:
         def score(points: Array) -> Array:
             return np.asarray(features(points)) @ w + b
 
         style.scatter_classes(ax, X, y)
+        ax.set(xlim=(-2.7, 2.7), ylim=(-2, 2))
+        ax.axhline(0, color="#bbbbbb", linewidth=0.7)
+        ax.axvline(0, color="#bbbbbb", linewidth=0.7)
         style.draw_scores(ax, score)
         title = f"{name}: {np.sum((score(X) >= 0) != (y > 0))} of {len(y)} wrong"
         ax.set(aspect="equal", title=title)

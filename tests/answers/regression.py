@@ -191,3 +191,4 @@ wrong("standardise", "constant-column", replace=("np.where(deviation > 0, deviat
 wrong(
     "standardise", "constant-column", replace=("np.where(deviation > 0, deviation, 1)", "deviation + 1e-12")
 )
+wrong("standardise", "none-scaled", replace=("deviation > 0,", "deviation.all(),"))
