@@ -29,6 +29,10 @@ class File:
     size: int
     opener: Callable[[], IO[bytes]] | None  # None for a link or a device
 
+    @classmethod
+    def at(cls, path: Path, parts: tuple[str, ...]) -> "File":
+        return cls(parts, path.stat().st_size, lambda: path.open("rb"))
+
     @property
     def path(self) -> str:
         return "/".join(self.parts)
@@ -64,7 +68,7 @@ def files_in(folder: Path, recursive: bool = True) -> list[File]:
                 if recursive and len(files) == before:
                     files.append(File((*parts, ""), 0, None))  # an empty folder may still be a student
             elif entry.is_file(follow_symlinks=False):
-                files.append(File(parts, entry.stat().st_size, partial(open, entry.path, "rb")))
+                files.append(File.at(Path(entry.path), parts))
             else:
                 files.append(File(parts, 0, None))
             if len(files) > MAX_FILES:
@@ -105,7 +109,8 @@ def files_in_zip(stream: IO[bytes], name: str, max_unpacked: int = MAX_UNPACKED_
 
 def companions(files: Iterable[File], folder: tuple[str, ...]) -> dict[str, bytes]:
     """The modules and small data files in a notebook's folder, which its code may load."""
-    kept, room = {}, MAX_COMPANION_BYTES
+    kept: dict[str, bytes] = {}
+    room = MAX_COMPANION_BYTES
     for file in sorted(files, key=lambda file: file.size):
         wanted = file.parts[:-1] == folder and file.path.endswith((".py", ".npy", ".npz", ".csv", ".json"))
         if wanted and file.opener and file.size <= room and len(kept) < 100:

@@ -77,6 +77,9 @@ class _Repair:
         for name, cell in self.lesson.items():
             if cells.is_written(cell):
                 self._place_written(name)
+        answers = [home for _, home in sorted(self.homes.items()) if home.startswith(ANSWER)]
+        if answers != [name for name in self.lesson if name in answers]:
+            self.repairs.append("The answers were out of order; they were run in the lesson's order.")
         return Repaired(self._in_order(), list(dict.fromkeys(self.repairs)))
 
     def _claimed(self, cell: SavedCell) -> str | None:
@@ -117,7 +120,7 @@ class _Repair:
                 free = {name: text for name, text in prose.items() if name not in self.homes.values()}
                 close = process.extractOne(cell.source[:5000], free, scorer=fuzz.ratio, score_cutoff=75)
                 claimed = self._claimed(cell)
-                if name := claimed if claimed in free else close and close[2]:
+                if name := claimed if claimed in free else str(close[2]) if close else "":
                     self.homes[place] = name
         if "setup" in self.lesson and "setup" not in self.filled:
             self.repairs.append("The setup cell was missing or changed; the lesson's own was run first.")

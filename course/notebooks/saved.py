@@ -35,7 +35,7 @@ def read_saved(content: bytes) -> Saved:
     if len(content) > MAX_NOTEBOOK_BYTES:
         raise too_large()
     repairs = []
-    encoding = json.detect_encoding(content)
+    encoding: str = json.detect_encoding(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:

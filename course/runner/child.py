@@ -45,7 +45,11 @@ class Child:
         self.cells_run = 0
         sys.meta_path.insert(0, self)
         sys.path.append(os.getcwd())  # last, so that no file of the student's hides a real module
-        self._open_folders = [*filter(None, sys.path), sys.prefix, Path(__file__).parents[1]]
+        self._open_folders: list[str | Path] = [
+            *filter(None, sys.path),
+            sys.prefix,
+            Path(__file__).parents[1],
+        ]
         sys.addaudithook(self._audit)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from course.notebooks import code
 from course.notebooks.repair import Part
@@ -54,7 +55,8 @@ def _scan(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
         (reads if isinstance(node.ctx, ast.Load) else binds).add(node.id)
     elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
         reads.add(node.target.id)
-    body, inside = [], [set[str](), set[str]()]
+    body: list[Any] = []
+    inside = [set[str](), set[str]()]
     if isinstance(node, _SCOPES):
         body = node.body if isinstance(node.body, list) else [node.body]
     for child in ast.iter_child_nodes(node):
@@ -66,7 +68,7 @@ def _scan(node: ast.AST) -> tuple[set[str], set[str], set[str]]:
             reads, later, binds = reads | child_reads, later | child_later, binds | child_binds
     if isinstance(node, ast.ClassDef):
         return reads | inside[0], later | inside[0], binds
-    if isinstance(node, _SCOPES):
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
         parameters = {argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)}
         later |= inside[0] - inside[1] - parameters
     if isinstance(node, _COMPREHENSIONS):

@@ -116,7 +116,9 @@ def _identities(session: Session, deliveries: Sequence[Delivery]) -> dict[str, O
 def _keep_identities(session: Session, deliveries: Sequence[Delivery]) -> None:
     """A student whom the LMS has renamed since an earlier download is still the same student."""
     origins = {student: session.book.record(student).origin for student in session.book.students()}
-    known = {(origin.system, origin.id): student for student, origin in origins.items() if origin.system}
+    known: dict[tuple[str, str], str] = {
+        (origin.system, origin.id): student for student, origin in origins.items() if origin.system
+    }
     for delivery in deliveries:
         delivery.student = known.get((delivery.origin.system, delivery.origin.id), delivery.student)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from course.errors import CourseError
@@ -55,7 +54,7 @@ def take_in(path: Path, lesson: str, lessons: Collection[str]) -> Iterator[Intak
     if path.is_dir():
         yield _sort(files_in(path), lesson, lessons, path.resolve().name)
     elif path.suffix.lower() == ".ipynb":
-        yield _sort([File((path.name,), path.stat().st_size, partial(open, path, "rb"))], lesson, lessons, "")
+        yield _sort([File.at(path, (path.name,))], lesson, lessons, "")
     else:
         with path.open("rb") as stream:
             yield _sort(files_in_zip(stream, str(path)), lesson, lessons, None)

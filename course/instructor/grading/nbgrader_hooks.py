@@ -41,7 +41,7 @@ def _settings(exporter: Any, resources: Any) -> Settings | None:
 class Judge(NotebookExporter):
     """Repairs, runs and judges in nbgrader's first pass over a submission, and so has no second pass."""
 
-    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[Any, Any]:
         settings = _settings(self, resources)
         if settings is None:
             return super().from_filename(filename, resources, **options)
@@ -70,7 +70,7 @@ class Judge(NotebookExporter):
 class Feedback(HTMLExporter):
     """The same page as `svm-course grade` writes, for work that this grader has judged."""
 
-    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[Any, Any]:
         if settings := _settings(self, resources):
             with open_session(settings, resources["nbgrader"]["assignment"], grading=False) as session:
                 record = session.book.record(resources["nbgrader"]["student"])

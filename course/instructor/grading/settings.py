@@ -20,7 +20,7 @@ class Settings:
     @classmethod
     def of(cls, course: CourseDirectory) -> "Settings":
         config = Config()
-        for folder in [*reversed(jupyter_config_path()), course.root]:
+        for folder in [*reversed(jupyter_config_path()), str(course.root)]:
             if (file := Path(folder, "nbgrader_config.py")).is_file():
                 try:
                     config.merge(PyFileConfigLoader(str(file)).load_config())

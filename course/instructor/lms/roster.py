@@ -85,7 +85,7 @@ class Roster:
             full = [index for index in above if sum(map(bool, rows[index])) > 1][:1]
             header = [index for index in full if not re.search(r"[\d@]", "".join(rows[index]))]
         top = header[0] if header else -1
-        people = {}
+        people: dict[tuple[str, ...], Person] = {}
         for index, row in rows.items():
             lone_remark = width > 1 and sum(map(bool, row)) == 1 and " " in text(row, span)
             listed = _key(text(row, span)) in known or not (lone_remark or row == rows.get(top))

@@ -1,0 +1,132 @@
+"""The course as a static book: the released text with the outputs of a solved run, built by Sphinx."""
+
+import base64
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+from course.errors import CourseError
+from course.instructor.directory import CourseDirectory
+from course.instructor.packing import bundle
+from course.notebooks import cells
+from course.notebooks.cells import Cell
+
+TITLE = "Linear models, SVMs, kernels and learning theory"
+PAGES = {"student-guide": "docs/student-guide.md", "syllabus": "docs/syllabus.md"}
+APPENDICES = {"departures": "docs/departures.md", "data": "course/datasets/CREDITS.md"}
+
+_MARKER = ".svm-course-book"
+_CONFIGURATION = {
+    "project": TITLE,
+    "html_title": TITLE,
+    "extensions": ["myst_parser", "sphinx.ext.mathjax", "sphinx-mathjax-offline"],
+    "myst_enable_extensions": ["dollarmath"],
+    "myst_dmath_double_inline": True,
+    "myst_heading_anchors": 3,
+    "html_theme": "sphinx_book_theme",
+    "html_theme_options": {"use_download_button": False, "footer_content_items": [], "show_toc_level": 2},
+    "html_copy_source": False,
+    "html_show_copyright": False,
+}
+_INDEX = """# {title}
+
+In this course you build a support vector machine from nothing, find out why it generalises, and use it to
+read handwritten digits. You need NumPy, calculus and linear algebra.
+
+This book shows each lesson with the figures of a solved run, but with no answers. To do the exercises and
+move the sliders, {{download}}`download the course <svm-course.zip>`, unpack it, and run `python3 launch.py`
+in its folder.
+"""
+
+
+def build_book(course: CourseDirectory, lessons: list[str], out: Path, say: Callable[[str], Any]) -> None:
+    if not all(map(importlib.util.find_spec, ("myst_parser", "sphinx_book_theme", "sphinx-mathjax-offline"))):
+        raise CourseError(
+            "The book needs Sphinx. Run `python3 launch.py site`, or `pip install -e '.[site]'`."
+        )
+    if out.exists() and any(out.iterdir()) and not (out / _MARKER).exists():
+        raise CourseError(f"{out} holds other files. Name a new or empty folder with --out.")
+    with tempfile.TemporaryDirectory(prefix="svm-course-") as scratch:
+        pages, html = Path(scratch, "pages"), Path(scratch, "html")
+        bundle(course, lessons, pages / "svm-course.zip")
+        with ThreadPoolExecutor(2) as pool:
+            for lesson, outputs in zip(
+                lessons, pool.map(lambda name: _solved_outputs(course, name), lessons)
+            ):
+                released = cells.load(course.released(lesson))["cells"]
+                blocks = [block for cell in released for block in _blocks(cell, outputs, pages / lesson)]
+                (pages / f"{lesson}.md").write_text("\n\n".join(blocks), encoding="utf-8")
+                say(f"Ran {lesson}")
+        for name, path in (PAGES | APPENDICES).items():
+            shutil.copy(course.root / path, pages / f"{name}.md")
+        index = _INDEX.format(title=TITLE)
+        for caption, names in {"Begin here": PAGES, "Lessons": lessons, "Appendices": APPENDICES}.items():
+            index += "\n".join(
+                ["", "```{toctree}", f":caption: {caption}", ":maxdepth: 1", *names, "```", ""]
+            )
+        (pages / "index.md").write_text(index, encoding="utf-8")
+        (pages / "conf.py").write_text(
+            "".join(f"{key} = {value!r}\n" for key, value in _CONFIGURATION.items())
+        )
+        command = [sys.executable, "-m", "sphinx", "-q", "-W", "-d", Path(scratch, "cache"), pages, html]
+        done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+        if done.returncode:
+            raise CourseError(
+                f"Sphinx could not build the book: {done.stderr.replace(f'{pages}{os.sep}', '')}"
+            )
+        (html / _MARKER).touch()
+        shutil.rmtree(out, ignore_errors=True)
+        shutil.copytree(html, out, dirs_exist_ok=True)
+
+
+def _solved_outputs(course: CourseDirectory, lesson: str) -> dict[str, list[Any]]:
+    notebook = nbformat.read(course.lessons[lesson], 4)
+    notebook.cells = [cell for cell in notebook.cells if not cells.is_test(cell) and cell.id != "progress"]
+    resources = {"metadata": {"path": str(course.lessons[lesson].parent)}}
+    client = NotebookClient(notebook, timeout=600, resources=resources, coalesce_streams=True)
+    try:
+        client.execute(stderr=subprocess.DEVNULL)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        cause = getattr(error, "evalue", type(error).__name__)
+        raise CourseError(f"source/{lesson} does not run ({cause}). Mend it first.") from None
+    return {
+        cell.id: cell.outputs for cell in notebook.cells if cell.get("outputs") and not cells.is_answer(cell)
+    }
+
+
+def _blocks(cell: Cell, outputs: dict[str, list[Any]], figures: Path) -> Iterator[str]:
+    """A released cell, and what the same cell of the master showed, as MyST Markdown."""
+    if cells.is_written(cell) or cells.is_test(cell) or cell["id"] == "progress":
+        return
+    if cell["cell_type"] == "markdown":
+        yield cell["source"]
+        return
+    yield f"````python\n{cell['source']}\n````"
+    for number, output in enumerate(outputs.get(cell["id"], [])):
+        data = output.get("data", {})
+        if "image/png" in data:
+            figures.mkdir(exist_ok=True)
+            name = f"{figures.name}-{cell['id']}-{number}.png"
+            (figures / name).write_bytes(base64.b64decode(data["image/png"]))
+            description = re.sub(r"([\\\[\]*_`$<])", r"\\\1", " ".join(data["text/plain"].split()))
+            yield f"![{description}]({figures.name}/{name})"
+        elif "application/vnd.jupyter.widget-view+json" in data:
+            continue
+        elif "text/html" in data:
+            yield f"````{{raw}} html\n{data['text/html']}\n````"
+        elif text := output.get("text") or data.get("text/plain"):
+            lines = (line.rpartition("\r")[2] for line in text.rstrip().split("\n"))
+            yield "````{raw} html\n<pre><samp>" + escape("\n".join(lines)) + "</samp></pre>\n````"
