@@ -1,0 +1,81 @@
+"""PAC bounds for finite hypothesis classes, and the number of decision trees."""
+
+import math
+
+import numpy as np
+
+from course.arrays import Array
+
+
+def haussler_bound(log_size: float, n: int, epsilon: float) -> float:
+    """Bound the chance that some hypothesis with true error epsilon or more gets n examples right.
+
+    log_size: ln|H|, which may be in the thousands. Returns a number, at most 1.
+    """
+    exponent = log_size - n * epsilon
+    return math.exp(min(exponent, 0))
+
+
+def hoeffding_bound(log_size: float, n: int, epsilon: float) -> float:
+    """Bound the chance that some hypothesis has a true error epsilon or more above its training error.
+
+    log_size: ln|H|, which may be in the thousands. Returns a number, at most 1.
+    """
+    exponent = log_size - 2 * n * epsilon**2
+    return math.exp(min(exponent, 0))
+
+
+def sample_sizes(log_size: float, epsilon: float, delta: float) -> tuple[int, int]:
+    """The fewest examples that bring each bound down to delta.
+
+    log_size: ln|H|. Returns two whole numbers: (by Haussler's bound, by Hoeffding's).
+    """
+    cost = log_size + math.log(1 / delta)
+    return math.ceil(cost / epsilon), math.ceil(cost / (2 * epsilon**2))
+
+
+def error_gaps(log_size: float, n: int, delta: float) -> tuple[float, float]:
+    """The epsilon at which each bound equals delta, given n examples.
+
+    log_size: ln|H|. Returns two numbers, which may exceed 1: (by Haussler's bound, by Hoeffding's).
+    """
+    cost = log_size + math.log(1 / delta)
+    return cost / n, math.sqrt(cost / (2 * n))
+
+
+def log_trees_by_depth(d: int, depth: int) -> float:
+    """The natural logarithm of the number of decision trees of this depth on d binary features.
+
+    d: 1 or more. depth: from 0 to 16. Returns a number.
+    """
+    tests, leaves = 2**depth - 1, 2**depth
+    return tests * math.log(d) + leaves * math.log(2)
+
+
+def tree_sample_size(d: int, depth: int, epsilon: float, delta: float) -> int:
+    """The fewest examples that bring Hoeffding's bound down to delta, for trees of this depth.
+
+    d: 1 or more. depth: from 0 to 16. Returns a whole number.
+    """
+    cost = log_trees_by_depth(d, depth) + math.log(1 / delta)
+    return math.ceil(cost / (2 * epsilon**2))
+
+
+def log_trees_by_leaves(d: int, leaves: int) -> float:
+    """The natural logarithm of the number of decision trees with this many leaves on d binary features.
+
+    d: 1 or more. leaves: from 1 to 200. Returns a number.
+    """
+    tests = leaves - 1
+    shapes = math.comb(2 * tests, tests) // leaves  # a Python integer, which cannot overflow
+    return math.log(shapes) + tests * math.log(d) + leaves * math.log(2)
+
+
+def tree_bound(train_errors: Array, d: int, n: int, delta: float) -> Array:
+    """Bounds on the true errors of K trees, which all hold together with probability 1 - delta.
+
+    train_errors: (K,), for trees with 1, 2, ..., K leaves. Returns (K,), not capped at 1.
+    """
+    K = len(train_errors)
+    log_sizes = np.array([log_trees_by_leaves(d, k) for k in range(1, K + 1)])
+    return train_errors + np.sqrt((log_sizes + np.log(K / delta)) / (2 * n))
