@@ -1,0 +1,130 @@
+"""Figures for 10_vc_dimension."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.special import bdtr
+
+from course.arrays import Array
+from course.plots import style
+from course.plots.style import BLUE, GREEN, GREY, INK, ORANGE
+
+LOOKS = ((BLUE, "o", "solid"), (ORANGE, "^", "dashed"), (GREEN, "s", "dashdot"))
+
+
+def _widest_line(X: Array, y: Array) -> tuple[Array, float] | None:
+    """The best of 360 directions for a separating line, if any separates. The points lie within radius 1."""
+    angles = np.radians(np.arange(360))
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    heights = directions @ X.T
+    floor, ceiling = heights[:, y < 0].max(axis=1, initial=-1.6), heights[:, y > 0].min(axis=1, initial=1.6)
+    best = np.argmax(ceiling - floor)
+    return (directions[best], -(floor[best] + ceiling[best]) / 2) if ceiling[best] > floor[best] else None
+
+
+def _draw_labelling(ax: Axes, X: Array, y: Array) -> bool:
+    style.scatter_classes(ax, X, y, axis_labels=("", ""), size=55)
+    ax.set(xlim=(-1.5, 1.5), ylim=(-1.5, 1.5), xticks=[], yticks=[], aspect="equal")
+    line = _widest_line(X, y)
+    ax.spines[:].set(visible=True, color="#cccccc" if line else INK, linewidth=1 if line else 2)
+    if line:
+        style.draw_line(ax, *line, linewidth=1.3)
+    else:
+        ax.text(0, -1.35, "no line", ha="center", weight="bold")
+    return line is not None
+
+
+def labellings(n: int) -> None:
+    """Every labelling of the corners of a triangle (n = 3) or a square (n = 4), with a line if one exists."""
+    angles = np.pi * (2 * np.arange(n) + 1) / n - np.pi / 2
+    X = 0.9 * np.column_stack([np.cos(angles), np.sin(angles)])
+    rows = 2**n // 8
+    figure, _ = style.panels(8, rows, size=(9.4, 0.8 + 1.2 * rows))
+    signs = 1 - 2 * (np.arange(2**n)[:, None] >> np.arange(n) & 1)
+    found = sum(_draw_labelling(ax, X, y) for ax, y in zip(figure.axes, signs))
+    summary = f"{n} points: a line produces {found} of the {2**n} labellings"
+    figure.suptitle(summary)
+    style.legend_below(figure)
+    style.show(figure, f"{summary}.")
+
+
+def four_points() -> None:
+    """The three ways in which four points can lie, each with a labelling that no line produces."""
+    cases = {
+        "Four corners": ([[0, 0], [2, 0.3], [2.3, 2], [0.3, 1.7]], [1, -1, 1, -1]),
+        "One inside a triangle": ([[0, 0], [2.3, 0.3], [1, 2], [1.1, 0.8]], [1, 1, 1, -1]),
+        "Three in line": ([[0, 0], [1.1, 0.6], [2.2, 1.2], [0.4, 2]], [1, -1, 1, -1]),
+    }
+    figure, axes = style.panels(3, size=(8.4, 3.1))
+    for ax, (title, (points, labels)) in zip(axes, cases.items()):
+        X, y = np.array(points), np.array(labels)
+        for sign, colour in ((1, BLUE), (-1, ORANGE)):
+            ax.fill(*X[y == sign].T, facecolor=(colour, 0.15), edgecolor=colour)
+        style.scatter_classes(ax, X, y, size=70)
+        ax.set(xticks=[], yticks=[], title=title)
+    style.legend_below(figure)
+    style.show(figure, "Three sets of four points. In each, the convex hulls of the two classes meet.")
+
+
+def cover_curves(shares: Mapping[int, Mapping[int, float]] | None = None) -> None:
+    """Cover's share of separable labellings, with any measured shares, given as {d: {n: share}}."""
+    figure, ax = style.panels(size=(7.2, 4.0))
+    for d, (colour, marker, dashes) in zip(shares or (2, 9, 49), LOOKS):
+        sizes = np.arange(1, 4 * (d + 1) + 1)
+        exact = bdtr(np.minimum(d, sizes - 1), sizes - 1, 0.5)
+        ax.plot(sizes / (d + 1), exact, color=colour, linestyle=dashes, label=f"Cover, d = {d}")
+        if shares:
+            loads = np.array(list(shares[d])) / (d + 1)
+            ax.plot(loads, list(shares[d].values()), marker, color=colour, label=f"your test, d = {d}")
+    ax.axvline(1, color=GREY, linestyle="dotted")
+    ax.text(0.96, 0.05, "n = d + 1", rotation=90, ha="right", color=GREY)
+    ax.set(xlabel="points per parameter, n / (d + 1)", ylabel="share of labellings that are separable")
+    style.legend_below(figure, 2 if shares else 3)
+    measured = " Markers show the shares that your test measured." if shares else ""
+    style.show(figure, f"The share is 1 up to n = d + 1, a half at twice that, and then near 0.{measured}")
+
+
+def bound_and_test_error(sizes: Sequence[int], curves: Mapping[str, Sequence[tuple[float, float]]]) -> None:
+    """For each named model, its (test error, bound) at each size of training set."""
+    figure, ax = style.panels(size=(7.4, 4.2))
+    ends = []
+    for (name, pairs), (colour, marker, _) in zip(curves.items(), LOOKS):
+        test, bound = 100 * np.array(pairs, dtype=float).T
+        ax.plot(sizes, bound, color=colour, marker=marker, label=f"{name}: bound")
+        look = {"linestyle": "dashed", "markerfacecolor": "white", "label": f"{name}: test error"}
+        ax.plot(sizes, test, color=colour, marker=marker, **look)
+        ends.append(f"{name}, test error {test[-1]:.1f}% and bound {bound[-1]:.0f}%")
+    ax.axhline(50, color=GREY, linestyle="dotted", label="guessing")
+    ax.set(xlabel="training examples n", ylabel="error (%)", xlim=(0, None))
+    style.legend_below(figure, 3)
+    style.show(figure, f"Bound and test error against n. At n = {sizes[-1]}: {'; '.join(ends)}.")
+
+
+def fat_lines() -> None:
+    """One labelling of three points, against a thin boundary and against a thick one."""
+    X, y = np.array([[-0.9, -0.25], [0, 0.25], [0.9, -0.25]]), np.array([-1, 1, -1])
+    figure, axes = style.panels(2, size=(7.6, 3.7))
+    for ax, mu, title in zip(axes, (0.15, 0.45), ("μ = 0.15: this labelling fits", "μ = 0.45: it does not")):
+        style.scatter_classes(ax, X, y, size=70)
+        ax.axhspan(-mu, mu, color=GREY, alpha=0.2, linewidth=0, label="must stay empty")
+        ax.axhline(0, color=INK, label="the best line")
+        ax.set(xlim=(-1.2, 1.2), ylim=(-0.9, 0.9), aspect="equal", title=title)
+    style.legend_below(figure)
+    style.show(figure, "A thin band passes between three points. A thick one cannot avoid them.")
+
+
+def unknown_constant(error_at: Callable[[float], float], n: int, delta: float = 0.05) -> None:
+    """The margin error against μ, and the margin bound with R = 1 for three guesses at its constant."""
+    mus = np.linspace(0.02, 0.14, 240)
+    errors = np.array([error_at(mu) for mu in mus], dtype=float)
+    figure, ax = style.panels(size=(7.4, 4.2))
+    ax.plot(mus, errors, color=INK, linewidth=2.5, label="your margin error")
+    lowest = []
+    for c, (colour, _, dashes) in zip((0.1, 0.3, 1), LOOKS):
+        bound = errors + c * np.sqrt((np.log(n) / mus**2 + np.log(1 / delta)) / n)
+        ax.plot(mus, bound, color=colour, linestyle=dashes, label=f"bound if c = {c:g}")
+        lowest.append(f"{bound.min():.2f} if c = {c:g}")
+    ax.set(xlabel="demanded margin μ", ylabel="error", ylim=(-0.05, 2.5))
+    style.legend_below(figure)
+    style.show(figure, f"The margin bound against μ. Its lowest value in view is {', '.join(lowest)}.")
