@@ -2,6 +2,7 @@
 
 from course.datasets.real import auto_mpg, digit_pair, digits, penguins
 from course.datasets.simulated import CREDIT_FEATURES, blobs, credit_lines, rings
+from course.datasets.usps import usps_digits
 
 __all__ = [
     "CREDIT_FEATURES",
@@ -12,4 +13,5 @@ __all__ = [
     "digits",
     "penguins",
     "rings",
+    "usps_digits",
 ]
