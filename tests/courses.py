@@ -11,6 +11,8 @@ import sys
 import sysconfig
 import zipfile
 
+from nbgrader.api import Gradebook
+
 from course.notebooks import cells
 from tests.answers import COURSE, reference_cells, samples_of
 
@@ -153,3 +155,17 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, bytes(content))
     return buffer.getvalue()
+
+
+def gradebook(root):
+    return Gradebook(f"sqlite:///{root}/gradebook.db", "svm-course")
+
+
+def mark(root, student, cell, score, comment=None):
+    """What Formgrader stores when an instructor marks a cell."""
+    with gradebook(root) as book:
+        grade = book.find_grade(cell, LESSON, LESSON, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        if comment:
+            book.find_comment(cell, LESSON, LESSON, student).manual_comment = comment
+        book.db.commit()

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from course.notebooks import code
@@ -27,6 +28,7 @@ class Names:
     opaque: bool = False
 
 
+@lru_cache(maxsize=256)
 def names_in(source: str) -> Names:
     tree, names = code.parse(source), Names()
     for statement in tree.body if tree else ():

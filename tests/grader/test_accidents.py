@@ -5,9 +5,19 @@ import sys
 
 import nbformat
 import pytest
-from nbgrader.api import Gradebook
 
-from tests.courses import FULL, LESSON, NOTEBOOK, POINTS, WRITTEN, copy_course, grade, svm_course, write_files
+from tests.courses import (
+    FULL,
+    LESSON,
+    NOTEBOOK,
+    POINTS,
+    WRITTEN,
+    copy_course,
+    grade,
+    gradebook,
+    svm_course,
+    write_files,
+)
 from tests.grader import accidents
 
 
@@ -66,7 +76,7 @@ def test_every_student_and_file_is_accounted_for(graded):
 
 def test_nbgrader_reads_the_results(graded):
     root = graded[0]
-    with Gradebook(f"sqlite:///{root}/gradebook.db", "svm-course") as book:
+    with gradebook(root) as book:
         submissions = {s.student_id: s for s in book.assignment_submissions(LESSON)}
         assert {student: s.score for student, s in submissions.items()} == accidents.SCORES
         assert {student for student, s in submissions.items() if not s.needs_manual_grade} == set(

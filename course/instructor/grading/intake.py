@@ -109,6 +109,7 @@ def _wrapper(files: Sequence[File], lessons: Collection[str], in_zip: bool) -> s
     one_student = len(inside) < 2 or any(name.startswith(tuple(lessons)) for name in inside)
     folders = len({file.parts[1] for file in files if len(file.parts) > 2 and file.parts[1] in inside}) > 1
     is_class = top.lower() in ("submitted", "submissions") or (not one_student and (in_zip or folders))
+    is_class |= bool(inside) and all(map(_CANVAS.fullmatch, inside))
     return top if is_class and not _MOODLE.fullmatch(top) else ""
 
 

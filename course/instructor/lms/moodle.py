@@ -54,7 +54,7 @@ def read(table: Table) -> Sheet | None:
 
 def _person(index: int, fields: dict[str, str], row: list[str], key: int) -> Person:
     participant = _PARTICIPANT.sub(r"\2", row[key])
-    name = fields.get("full name", row[key + 1] if "status" not in fields else "")
+    name = fields.get("full name", "" if list(fields)[key + 1 :][:1] == ["status"] else row[key + 1])
     logins = [field for field in row if re.fullmatch(r"\S+@\S+", field)]
     aliases = [*logins, *(login.partition("@")[0] for login in logins), fields.get("id number", "")]
     person = Person(index, Origin(name, "moodle", participant), list(filter(None, aliases)))

@@ -1,0 +1,138 @@
+"""Running `grade` again: after a resubmission, a correction, a manual mark or an interruption."""
+
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+
+from tests.courses import (
+    DESERVED,
+    FULL,
+    LESSON,
+    NOTEBOOK,
+    WRITTEN,
+    Submission,
+    environment,
+    grade,
+    gradebook,
+    mark,
+    mistaken,
+    svm_course,
+    typical,
+    write_files,
+)
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_a_term_of_corrections(course, tmp_path):
+    tie = typical(predict=mistaken("predict", "tie-negative"))
+    folder = write_files(tmp_path / "class", {"ada.ipynb": tie, "bo.ipynb": typical(), "cy/a.pdf": b"%PDF"})
+    assert grade(course, folder)[0]["ada"]["predict"] == "0.67"
+    mark(course, "ada", WRITTEN, 2, "Say why μ matters.")
+    mark(course, "bo", WRITTEN, 3)
+    mark(course, "bo", "test-mistake_bound", 1)
+
+    # Another lesson's checks change, one student resubmits, and the instructor mends another's files.
+    edit(course / "autograde_tests/regression.py", "criteria = Criteria()", "criteria = Criteria()  # new")
+    write_files(folder, {"bo.ipynb": typical().edit(WRITTEN, source="Second thoughts.")})
+    write_files(course / "submitted/cy" / LESSON, {NOTEBOOK: Submission().solve()})
+    rows, output = grade(course, folder)
+    assert "1 unchanged" in output
+    assert (rows["bo"]["score"], rows["cy"]["score"]) == (str(DESERVED + 1), str(FULL))
+    assert (course / "submitted/bo/.earlier" / f"{LESSON}-1/bo.ipynb").read_bytes() == bytes(typical())
+
+    # A check is relaxed, an exercise's points change, and a written question is added.
+    edit(
+        course / "autograde_tests/perceptron.py", '@criteria.add("predict", "Gives +1 at a score of 0")\n', ""
+    )
+    master = json.loads((path := course / "source" / LESSON / NOTEBOOK).read_bytes())
+    by_id = {cell["id"]: cell for cell in master["cells"]}
+    by_id["test-pocket"]["metadata"]["nbgrader"]["points"] += 2
+    added = json.loads(json.dumps(by_id[WRITTEN]).replace(WRITTEN, "written-new"))
+    master["cells"].append(added)
+    path.write_text(json.dumps(master))
+    assert "svm-course build" in svm_course("grade", LESSON, folder, cwd=course, ok=False)
+    svm_course("build", LESSON, cwd=course)
+    rows, output = grade(course, folder)
+    assert "unchanged" not in output
+    assert (rows["ada"]["score"], rows["ada"]["max_score"]) == (str(DESERVED + 2), str(FULL + 2))
+    with gradebook(course) as book:
+        grades = {student: book.find_grade(WRITTEN, LESSON, LESSON, student) for student in ("ada", "bo")}
+        assert [(g.manual_score, g.needs_manual_grade) for g in grades.values()] == [(2, False), (3, True)]
+        assert book.find_submission(LESSON, "ada").score == DESERVED + 2 + 2
+    assert "Say why μ matters." in (course / "feedback/ada" / LESSON / f"{LESSON}.html").read_text("utf-8")
+
+    # Both written questions leave the lesson, but one has been marked.
+    master = json.loads(path.read_bytes())
+    master["cells"] = [cell for cell in master["cells"] if not cell["id"].startswith("written-")]
+    path.write_text(json.dumps(master))
+    svm_course("build", LESSON, cwd=course)
+    assert f"{WRITTEN} has left the lesson" in grade(course, folder)[1]
+    with gradebook(course) as book:
+        assert book.find_grade(WRITTEN, LESSON, LESSON, "ada").manual_score == 2
+        assert "written-new" not in [cell.name for cell in book.find_notebook(LESSON, LESSON).grade_cells]
+
+
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ("import numpy as np", "import nonexistent", "cannot be loaded"),
+        ("f(X, w, b).equals(y)", "f(X, w, b).equals(-y)", "does not earn full marks"),
+    ],
+)
+def test_a_broken_check_stops_before_anyone_is_graded(course, tmp_path, old, new, cause):
+    edit(course / "autograde_tests/perceptron.py", old, new)
+    folder = write_files(tmp_path / "class", {"ada.ipynb": typical()})
+    assert cause in svm_course("grade", LESSON, folder, cwd=course, ok=False)
+    assert not (course / "autograded").exists()
+
+
+def saved_records(course):
+    try:
+        with closing(sqlite3.connect(f"file:{course}/gradebook.db?mode=ro", uri=True)) as database:
+            return database.execute("select count(*) from submitted_notebook").fetchone()[0]
+    except sqlite3.OperationalError:
+        return 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_interruptions_and_a_locked_gradebook_lose_nothing(course, tmp_path):
+    looping = typical(mistake_bound="def mistake_bound(*args):\n    while True:\n        pass")
+    files = {f"s{n:02}.ipynb": looping if n == 1 else typical().add(f"n = {n}") for n in range(30)}
+    folder = write_files(tmp_path / "class", files)
+    (scratch := tmp_path / "scratch").mkdir()
+    for how in (signal.SIGKILL, signal.SIGINT):
+        before, command = saved_records(course), ["svm-course", "grade", LESSON, folder, "--jobs", "2"]
+        options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+        with subprocess.Popen(command, cwd=course, env=environment(TMPDIR=str(scratch)), **options) as grader:
+            while saved_records(course) < before + 2 and grader.poll() is None:
+                time.sleep(0.02)
+            family = psutil.Process(grader.pid).children(recursive=True)
+            (os.killpg if how == signal.SIGINT else os.kill)(grader.pid, how)
+            errors = grader.communicate()[1]
+        assert len(family) >= 4
+        for _ in range(600):
+            alive = [p for p in family if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+            time.sleep(0.1 * bool(alive))
+        assert not alive and not list(scratch.glob("svm-course-*"))
+        assert how == signal.SIGKILL or ("Interrupted" in errors and "Traceback" not in errors)
+
+    with closing(sqlite3.connect(course / "gradebook.db", check_same_thread=False)) as database:
+        assert database.execute("pragma integrity_check").fetchone() == ("ok",)
+        database.execute("begin exclusive")
+        threading.Timer(8, database.rollback).start()
+        rows, output = grade(course, folder, SVM_COURSE_TIME_SCALE="0.2")
+    assert [row["score"] for row in rows.values()] == [str(DESERVED)] * 30

@@ -1,0 +1,45 @@
+"""Looks for answers and hidden checks in what students receive."""
+
+import ast
+import html
+import json
+import re
+from functools import cache
+
+from course.notebooks import cells
+from tests.answers import COURSE
+
+
+def squeezed(text):
+    return re.sub(r"\s+", "", text)
+
+
+@cache
+def secrets():
+    """The body of each reference answer and hidden check, each model answer, and the hidden call."""
+    found = {'lesson.grade("': "a hidden call", "Markingscheme.": "a marking scheme"}
+    for path in [*COURSE.root.glob("solutions/*.py"), *COURSE.root.glob("autograde_tests/*.py")]:
+        lines = path.read_text(encoding="utf-8").splitlines()
+        for function in ast.parse("\n".join(lines)).body:
+            if isinstance(function, ast.FunctionDef):
+                body = function.body[1:] if ast.get_docstring(function) else function.body
+                text = squeezed("".join(lines[body[0].lineno - 1 : function.end_lineno]))
+                if len(text) > 30:
+                    found[text] = f"{path.parent.name}.{path.stem}.{function.name}"
+    for lesson in COURSE.lessons:
+        for cell in filter(cells.is_written, COURSE.master(lesson)["cells"]):
+            found[squeezed(cell["source"])[:60]] = f"the model answer of {lesson}"
+    return found
+
+
+def leaks(name, content):
+    text = content.decode(errors="ignore")
+    if name.endswith(".ipynb"):
+        text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    if name.endswith(".html"):
+        text = html.unescape(re.sub(r"<[^>]*>", "", text))
+    text = squeezed(text)
+    found = {what for secret, what in secrets().items() if secret in text}
+    if name.endswith("build.py"):
+        found.discard("a hidden call")  # it writes that call, which tells nothing
+    return sorted(found | ({"solutions", "autograde_tests", "source", "tests"} & set(name.split("/")[:-1])))
