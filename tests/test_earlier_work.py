@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from course import capstone
-from course.earlier_work import recover
 from course.errors import CourseError
+from course.experiments import capstone
+from course.experiments.earlier_work import recover
 from course.toolbox import fit_svm
 from tests.answers import COURSE, reference_cells, with_body
 

@@ -5,8 +5,9 @@ import gzip
 import numpy as np
 import pytest
 
-from course import capstone, datasets
+from course import datasets
 from course.errors import CourseError
+from course.experiments import capstone
 
 IMAGES, LABELS = datasets.digits()
 

@@ -3,9 +3,11 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 _CHECK_LINE = re.compile(r"^lesson\.(check|grade|hint|progress)\([^()\n]*\)[ \t;]*(#.*)?$\n?", re.M)
+_CHEAP_CALLS = {"abs", "dict", "finfo", "float", "float64", "iinfo", "int", "max", "min", "pow", "sqrt"}
 
 
 @lru_cache(maxsize=512)
@@ -40,6 +42,38 @@ def bound_names(node: ast.AST) -> list[str]:
             names = [name for target in node.targets for name in ast.walk(target)]
             return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     return []
+
+
+def definitions(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """The imports, definitions and plain constants among these statements: what costs nothing to run."""
+    for node in statements:
+        match node:
+            case ast.Import() | ast.ImportFrom() | ast.FunctionDef() | ast.ClassDef():
+                yield node
+            case ast.Assign() | ast.AnnAssign() if _is_plain(node):
+                yield node
+            case ast.Try(handlers=[]):
+                yield from definitions(node.body)
+            case ast.Try():
+                handlers = [ast.ExceptHandler(h.type, h.name, _block(h.body)) for h in node.handlers]
+                trimmed = ast.Try(_block(node.body), handlers, _block(node.orelse), [])
+                yield ast.fix_missing_locations(ast.copy_location(trimmed, node))
+
+
+def _block(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+    return list(definitions(statements)) or [ast.Pass()]
+
+
+def _is_plain(node: ast.AST) -> bool:
+    """Whether this computes nothing beyond arithmetic, as `TAU = 10 * np.finfo(float).eps` does."""
+    match node:
+        case ast.Lambda():
+            return True
+        case ast.comprehension() | ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+            return False
+        case ast.Call() if ast.unparse(node.func).rpartition(".")[2] not in _CHEAP_CALLS:
+            return False
+    return all(map(_is_plain, ast.iter_child_nodes(node)))
 
 
 def defines(source: str, name: str) -> bool:

@@ -21,6 +21,7 @@ from course.engine.calling import Namespace, Rules, describe_error
 from course.engine.capture import captured
 from course.engine.plain import decode, encode
 from course.engine.watchdog import TimeUp, run_limited
+from course.notebooks.code import definitions
 
 PRIVATE_PACKAGES = ("solutions", "autograde_tests")
 
@@ -100,31 +101,13 @@ class Child:
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
         tree = ast.parse(text, file)
         compile(tree, file, "exec")  # some syntax errors, such as a stray `return`, show only now
-        for statement in tree.body:
-            if definitions_only and not is_definition(statement):
-                continue
+        for statement in definitions(tree.body) if definitions_only else tree.body:
             try:
                 exec(compile(ast.Module([statement], []), file, "exec"), self.shell.user_ns)
             except (Exception, SystemExit) as error:
                 errors.append(error)
                 if not isinstance(errors[0], _CIRCUMSTANCES):
                     return
-
-
-def is_definition(statement: ast.stmt) -> bool:
-    """Whether the statement only defines or imports something, or assigns without calling anything."""
-    if isinstance(statement, ast.Assign):
-        costly = (ast.Call, ast.comprehension, ast.Pow, ast.List)
-        return not any(isinstance(node, costly) for node in ast.walk(statement)) or _is_literal(statement)
-    return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
-
-
-def _is_literal(assignment: ast.Assign) -> bool:
-    try:
-        ast.literal_eval(assignment.value)
-    except (ValueError, TypeError):
-        return False
-    return True
 
 
 def silence() -> None:

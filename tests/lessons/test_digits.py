@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn import linear_model, metrics, model_selection, multiclass, svm
 
-from course import baselines, capstone
+from course.experiments import baselines, capstone
 from course.toolbox import fit_svm, gram
 from solutions import digits
 from solutions.smo import smo

@@ -8,7 +8,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,6 @@ STATEMENT_SECONDS = 2
 
 # These cell magics run their body as ordinary code, so what it defines lasts.
 _WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
-_CHEAP_CALLS = {"abs", "dict", "finfo", "float", "float64", "iinfo", "int", "max", "min", "pow", "sqrt"}
 
 
 def recover(lesson: str, name: str, path: Path) -> Callable[..., Any]:
@@ -71,7 +70,7 @@ def _definitions(sources: Sequence[str], path: Path) -> dict[str, Any]:
         for number, source in enumerate(sources, 1):
             file, tree = f"<{path.name}, code cell {number}>", code.parse(source)
             linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-            for statement in _defining(tree.body if tree else []):
+            for statement in code.definitions(tree.body if tree else []):
                 try:
                     with captured():
                         compiled = compile(ast.Module([statement], []), file, "exec")
@@ -81,33 +80,6 @@ def _definitions(sources: Sequence[str], path: Path) -> dict[str, Any]:
     finally:
         sys.path.remove(folder)
     return variables
-
-
-def _defining(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
-    for node in statements:
-        match node:
-            case ast.Import() | ast.ImportFrom() | ast.FunctionDef() | ast.ClassDef():
-                yield node
-            case ast.Assign() | ast.AnnAssign() if _is_plain(node):
-                yield node
-            case ast.Try():
-                node.body = list(_defining(node.body)) or [ast.copy_location(ast.Pass(), node)]
-                for handler in node.handlers:
-                    handler.body = list(_defining(handler.body)) or [ast.copy_location(ast.Pass(), node)]
-                node.orelse, node.finalbody = list(_defining(node.orelse)), []
-                yield from [node] if node.handlers else node.body
-
-
-def _is_plain(node: ast.AST) -> bool:
-    """Whether this computes nothing beyond arithmetic, as `TAU = 10 * np.finfo(float).eps` does."""
-    match node:
-        case ast.Lambda():
-            return True
-        case ast.comprehension() | ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
-            return False
-        case ast.Call() if ast.unparse(node.func).rpartition(".")[2] not in _CHEAP_CALLS:
-            return False
-    return all(map(_is_plain, ast.iter_child_nodes(node)))
 
 
 def _explain(verdict: Verdict, path: Path) -> str:

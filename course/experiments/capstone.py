@@ -16,10 +16,10 @@ from course import datasets
 from course.arrays import Array
 from course.checks.smo_certificate import Problem
 from course.datasets.usps import find_usps
-from course.earlier_work import recover
 from course.engine.capture import captured
 from course.engine.watchdog import TimeUp, run_limited, scaled
 from course.errors import CourseError
+from course.experiments.earlier_work import recover
 from course.toolbox import fit_svm, gram
 
 Solver = Callable[[Array, Array, float], tuple[Array, float]]

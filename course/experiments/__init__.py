@@ -1,0 +1,1 @@
+"""What the lessons' larger experiments need beyond the student's own code."""
