@@ -11,7 +11,8 @@ import numpy as np
 from course.arrays import Array
 
 TAU = 1e-12  # stands in for a curvature of 0
-MAX_STEPS = 1_000_000
+FINEST = 1e-12  # a smaller violation is lost in rounding
+MAX_STEPS = 10_000_000
 
 
 def can_rise(y: Array, alpha: Array, C: float) -> Array:
@@ -98,7 +99,7 @@ def smo(K: Array, y: Array, C: float, tol: float = 1e-3) -> tuple[Array, float]:
     alpha, g, diagonal = np.zeros(len(y)), y.astype(float), K.diagonal().copy()
     for _ in range(MAX_STEPS):
         i, j = steepest_pair(y, alpha, g, C)
-        if not g[i] - g[j] > tol:
+        if not g[i] - g[j] > max(tol, FINEST):
             break
         j = best_partner(K, diagonal, y, alpha, g, i, C)
         new_alpha = pair_step(K, y, alpha, g, i, j, C)
