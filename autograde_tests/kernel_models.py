@@ -138,11 +138,11 @@ def overlapping(f: Answer, rng: Generator) -> None:
     require_minimum(f, rbf_kernel(X, X, 1.0), y, rng.uniform(2.5, 4))
 
 
-@criteria.add("fit_logistic", "Reaches the minimum on separable classes, with a small C")
+@criteria.add("fit_logistic", "Reaches the minimum on separable classes, balanced or not, with a small C")
 def separable(f: Answer, rng: Generator) -> None:
-    y = labels(rng, 12)
-    X = rng.uniform(-1, 1, size=(12, 2)) + 1.5 * y[:, None]
-    require_minimum(f, rbf_kernel(X, X, 0.5), y, rng.uniform(0.3, 0.6))
+    for y in (labels(rng, 12), np.resize([1.0, -1], 8)):
+        X = rng.uniform(-1, 1, size=(len(y), 2)) + 1.5 * y[:, None]
+        require_minimum(f, rbf_kernel(X, X, 0.5), y, rng.uniform(0.3, 0.6))
 
 
 @criteria.add("fit_logistic", "Copes with a singular kernel matrix")

@@ -49,7 +49,9 @@ DOUBLE_PENALTY = Mistake(
 )
 EXTRA_LABELS = Mistake("extra-labels", "β is multiplied by y. Unlike the SVM's α, it already has its sign.")
 DIVERGES = Mistake(
-    "diverges", "The steps overshoot or climb. Subtract them, and keep η within the safe size."
+    "diverges",
+    "The steps overshoot or climb. Subtract them, and keep η within the safe size. The η of the statement "
+    "suits the direction β + Cr; `logistic_gradient` has a further factor K, and needs a smaller one.",
 )
 SIGNED_TARGETS = Mistake(
     "signed-targets", "The residual is taken as p − y. A probability is compared with the target t, 1 or 0."
@@ -66,6 +68,14 @@ def scores_match(scores: Array, chances: list[float], slack: float) -> bool:
     """Whether each score is the log-odds of some probability within `slack` of the one given."""
     low, high = np.clip([np.subtract(chances, slack), np.add(chances, slack)], 1e-12, 1 - 1e-12)
     return bool(np.all((np.log(low / (1 - low)) <= scores) & (scores <= np.log(high / (1 - high)))))
+
+
+def require_chances(reply: Reply, scores: Array, best: list[float], known: dict[Mistake, object]) -> None:
+    """Fail, showing the probabilities that the scores stand for, unless each is within 0.01 of `best`."""
+    table = np.linspace(1e-6, 1 - 1e-6, 2001)
+    found = np.interp(scores, np.log(table / (1 - table)), table).round(3).tolist()
+    message = f"Your model's training probabilities are {found}. They should be within 0.01 of {best}."
+    reply.require(scores_match(scores, best, 0.01), message, known)
 
 
 @exercises.add(
@@ -226,6 +236,9 @@ def log_loss(f: Answer) -> None:
         "Label times score is 2, -2, 0 and 0.5.",
         {
             base: losses / np.log(2),
+            Mistake(
+                "corner-at-one", "The first term is the SVM's hinge. Here it is max(0, −y·f), with no 1."
+            ): (losses + [0, 1, 1, 0.5]),
             Mistake("sign-lost", "Right answers cost more than wrong ones. The exponent is −y·f."): [
                 2.12693,
                 0.12693,
@@ -371,16 +384,23 @@ def fit_logistic(f: Answer) -> None:
         "steps, take larger ones, or tighten the stopping test.",
     )
     known[unfinished] = np.all((y * beta > 0) & (y * beta < 4)) and 0 < b < 1.73
-    reply.require(
-        scores_match(scores, best, 0.01),
-        f"At the minimum of J the training probabilities are {best}. Your model's are not all within 0.01.",
-        known,
+    require_chances(reply, scores, best, known)
+
+    K = np.eye(2)
+    reply = f(K, np.array([1.0, -1]), 2.0)
+    beta, b = fitted(reply, K)
+    no_step = Mistake(
+        "stops-at-once",
+        "It stops before the first step. With balanced classes the direction for b starts at 0, so stop "
+        "only when that and every entry of g are all small.",
     )
+    require_chances(reply, beta + b, [0.6626, 0.3374], {no_step: not beta.any()})
 
     x, y = np.array([[-1.0], [0], [1], [2], [3]]), np.array([-1.0, -1, 1, -1, 1])
     K, best = np.inner(x, x), [0.1104, 0.2134, 0.3723, 0.5646, 0.7393]
     singular = Mistake("singular", "A matrix built from K is inverted, but a kernel matrix can be singular.")
     reply = f(K, y, 2.0, crashes={"LinAlgError": singular})
     beta, b = fitted(reply, K)
-    message = f"With this linear kernel, the training probabilities should be within 0.01 of {best}."
-    reply.require(scores_match(np.inner(K, beta) + b, best, 0.01), message)
+    scores = np.inner(K, beta) + b
+    # One score this far on the wrong side costs more than all five examples did at the start.
+    require_chances(reply, scores, best, {DIVERGES: np.min(y * scores) < -5 * np.log(2)})

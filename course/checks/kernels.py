@@ -107,7 +107,8 @@ def quadratic_map(f: Answer) -> None:
     i, j = np.unravel_index(np.abs(excess).argmax(), excess.shape)
     reply.require(
         np.allclose(found, dots**2),
-        f"For rows {i} and {j}, φ(x)·φ(z) is {found[i, j]:.6g}, but (x·z)² is {dots[i, j] ** 2:.6g}.",
+        f"For x = ({X[i, 0]:g}, {X[i, 1]:g}) and z = ({X[j, 0]:g}, {X[j, 1]:g}), φ(x)·φ(z) is "
+        f"{found[i, j]:.6g}, but (x·z)² is {dots[i, j] ** 2:.6g}.",
         {
             Mistake(
                 "no-root-two", "φ(x)·φ(z) holds the term x₁x₂z₁z₂ once, and the expansion holds it twice."

@@ -15,7 +15,7 @@ from course.toolbox import gram
 CAR_AXES = {"xlabel": "mass (tonnes)", "ylabel": "miles per gallon"}
 BILL_AXES = ("bill length (standardised)", "bill depth (standardised)")
 SPECIES = ("Chinstrap, y = +1", "Adelie, y = −1")
-LINES = [(GREEN, "dashed"), (BLUE, "solid"), (ORANGE, "dotted")]
+LINES = [(GREEN, "dashed", 2.0), (BLUE, "solid", 2.8), (ORANGE, "solid", 1.0)]
 SHADES = LinearSegmentedColormap.from_list("probability", ["#eaae80", "white", "#80b9d9"])
 
 
@@ -38,8 +38,8 @@ def fits(X: Array, y: Array, queries: Array, curves: Mapping[float, Array]) -> N
     """Kernel regression on the cars, for up to three values of gamma."""
     figure, ax = style.panels(size=(7.6, 4.2))
     ax.scatter(X, y, s=8, c=GREY, alpha=0.5, linewidths=0)
-    for (gamma, curve), (colour, dashes) in zip(curves.items(), LINES):
-        ax.plot(queries, curve, color=colour, linestyle=dashes, linewidth=2, label=f"γ = {gamma:g}")
+    for (gamma, curve), (colour, dashes, width) in zip(curves.items(), LINES):
+        ax.plot(queries, curve, color=colour, linestyle=dashes, linewidth=width, label=f"γ = {gamma:g}")
     ax.set(**CAR_AXES)
     style.legend_below(figure)
     style.show(figure, "Curves through the cars: too shallow for the smallest γ, and jagged for the largest.")
@@ -132,13 +132,13 @@ def three_models(
 
 
 def coefficients(C: float, models: Mapping[str, tuple[Array, Array]]) -> None:
-    """For each model, given as (y f(x), beta) on the training set, the size of beta against y f(x)."""
+    """For each model, given as (y f(x), beta) on the training set, alpha = |beta| against y f(x)."""
     figure, axes = style.panels(len(models), size=(9.0, 3.4))
     titles = []
     for ax, (name, (margins, beta)), colour in zip(np.atleast_1d(axes), models.items(), (ORANGE, BLUE)):
         titles.append(f"{name}: {np.count_nonzero(beta)} of {len(beta)} are not 0")
         ax.axhline(0, color=GREY, linewidth=0.8)
         ax.scatter(margins, np.abs(beta) / C, s=22, c=colour, alpha=0.7, linewidths=0)
-        ax.set(xlabel="y f(x)", ylabel="|β| / C", ylim=(-0.06, 1.06))
+        ax.set(xlabel="y f(x)", ylabel="pull: α / C", ylim=(-0.06, 1.06))
         ax.set_title(titles[-1], fontsize=11)
     style.show(figure, f"The size of each coefficient against its example's margin. {'. '.join(titles)}.")

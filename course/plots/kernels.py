@@ -136,13 +136,13 @@ def spectra(matrices: Mapping[str, Array]) -> None:
     summaries = []
     for ax, (name, K) in zip(np.atleast_1d(axes), matrices.items()):
         values = np.linalg.eigvalsh(K)[::-1]
-        negative, order = values < -1e-8, np.arange(1, len(values) + 1)
+        negative, order = values < -1e-10 * np.abs(K).max(), np.arange(1, len(values) + 1)
         ax.axhline(0, color=GREY, linewidth=0.8)
         ax.plot(order[~negative], values[~negative], "o", color=BLUE, markersize=4, label="positive or 0")
         ax.plot(order[negative], values[negative], "v", color=ORANGE, markersize=5, label="negative")
-        ax.set_yscale("symlog", linthresh=1e-4)
-        ax.set(xlabel="largest to smallest", title=name, ylim=(-1e3, 1e4))
-        ax.set_yticks([-10, -0.01, 0, 0.01, 10, 1000], ["−10", "−0.01", "0", "0.01", "10", "1000"])
+        ax.set_yscale("symlog", linthresh=1e-11, linscale=2)
+        ax.set(xlabel="largest to smallest", title=name, ylim=(-1e4, 1e4))
+        ax.set_yticks([-1, -1e-6, 0, 1e-6, 1], ["−1", "$-10^{-6}$", "0", "$10^{-6}$", "1"])
         summaries.append(f"{name} has {negative.sum()}")
     figure.axes[0].set_ylabel("eigenvalue")
     style.legend_below(figure)

@@ -77,6 +77,7 @@ wrong("log_loss", "totalled", "return np.logaddexp(0, -y * scores).mean()")
 wrong("log_loss", "wrong-base", "return np.log2(1 + np.exp(-y * scores))")
 wrong("log_loss", "wrong-base", "return np.log10(1 + np.exp(-y * scores))")
 wrong("log_loss", "sign-lost", replace=("y * scores", "-y * scores"))
+wrong("log_loss", "corner-at-one", replace=("0, -margins", "0, 1 - margins"))
 wrong("log_loss", "no-labels", replace=("y * scores", "scores"))
 wrong("log_loss", "zero-one", "return np.logaddexp(0, scores) - y * scores")
 wrong("log_loss", "overflow", "return np.log1p(np.exp(-y * scores))")
@@ -181,6 +182,12 @@ right(
 )
 wrong("fit_logistic", "diverges", DESCENT.replace("-=", "+="))
 wrong("fit_logistic", "diverges", DESCENT.replace("eta = 1 /", "eta = 50 /"))
+wrong(
+    "fit_logistic",
+    "diverges",
+    PLAIN_GRADIENT.replace("top + C * (top**2 + len(y)) / 4", "1 + C * np.linalg.norm(K + 1, 2) / 4"),
+)
+wrong("fit_logistic", "stops-at-once", replace=("if max(", "if min("))
 wrong("fit_logistic", "bias-fixed", DESCENT.replace("b -= eta * C * r.sum()", "pass"))
 wrong("fit_logistic", "bias-penalised", DESCENT.replace("C * r.sum()", "(b + C * r.sum())"))
 wrong(
