@@ -58,7 +58,7 @@ def bias_limits(g: Array, beta: Array, C: float, epsilon: float) -> tuple[Array,
 
 
 def svr_step(K: Array, beta: Array, i: int, j: int, slope: float, C: float) -> Array:
-    """Raise beta[i] and lower beta[j] by one amount, as far as the top of the parabola, a wall or a kink.
+    """Raise beta[i] and lower beta[j] by one amount, as far as the peak of the parabola, a wall or a kink.
 
     K: (n, n). beta: (n,). i, j: two different indices. slope: a number above 0. Returns a new array (n,).
     """

@@ -60,10 +60,15 @@ IGNORES_TOL = Mistake(
 )
 
 
+def best_bias(K: Array, y: Array, beta: Array, epsilon: float) -> float:
+    """A b that minimises the primal objective for this beta."""
+    offsets = y - K @ beta
+    return float(np.median([offsets - epsilon, offsets + epsilon]))
+
+
 def duality_gap(K: Array, y: Array, beta: Array, b: float | None, C: float, epsilon: float) -> float:
     """Primal minus dual for a feasible beta, as a sum over examples. With b = None, at the best b."""
-    offsets = y - K @ beta
-    r = offsets - (np.median([offsets - epsilon, offsets + epsilon]) if b is None else b)
+    r = y - K @ beta - (best_bias(K, y, beta, epsilon) if b is None else b)
     shares = C * (np.abs(r).clip(epsilon) - epsilon) + beta * (epsilon * np.sign(beta) - r)
     return float(shares.sum())
 
@@ -109,6 +114,8 @@ def certify(f: Answer, K: Array, y: Array, C: float, epsilon: float, tol: float 
     def fits(candidate: float) -> bool:
         return duality_gap(K, y, beta, candidate, C, epsilon) <= limit
 
+    if fits(b):
+        return
     free = (np.abs(beta) > 1e-8 * C) & (np.abs(beta) < (1 - 1e-8) * C)
     offsets = y - K @ beta
     bare = [*offsets[free], offsets[free].mean()]  # with none free this is NaN, which matches nothing
@@ -118,13 +125,22 @@ def certify(f: Answer, K: Array, y: Array, C: float, epsilon: float, tol: float 
         "b puts a free support vector in the middle of the tube. It lies on an edge: b = gᵢ − ε where βᵢ is "
         "positive, and gᵢ + ε where it is negative.",
     )
+    difference = Mistake(
+        "bias-from-difference",
+        "b is almost 0, as the highest floor less the lowest ceiling is by now. Their midpoint is half their sum.",
+    )
     known = {
         NO_BIAS: b == 0,
         BIAS_SIGN: fits(-b),
         without_epsilon: np.isclose(b, bare, rtol=0, atol=2e-3).any(),
         REVERSED_EPSILON: np.isclose(b, [*far_edge, far_edge.mean()], rtol=0, atol=2e-3).any(),
+        difference: abs(b) <= (tol or 1e-3),
     }
-    reply.require(fits(b), "β is right, but with this b the duality gap exceeds 2nC·tol.", known)
+    reply.fail(
+        "β is right, but with this b the duality gap exceeds 2nC·tol.",
+        next((mistake for mistake, seen in known.items() if seen), None),
+        expected=(beta, best_bias(K, y, beta, epsilon)),
+    )
 
 
 @exercises.add(
@@ -248,6 +264,12 @@ def bias_limits(f: Answer) -> None:
     for low, high in [(3, 3), (2.8, 2.8), (3.2, 3.2), (3.2, 2.8)]:
         if reply.resembles(([*floor[:2], low, *floor[3:]], [*ceiling[:2], high, *ceiling[3:]])):
             reply.fail(message, at_zero, expected=(floor, ceiling))
+    rows = ["βᵢ = C", "0 < βᵢ < C", "βᵢ = 0", "−C < βᵢ < 0", "βᵢ = −C"]
+    limits = [part.array(5, finite=False) for part in reply.parts("floor", "ceiling")]
+    faults = np.argwhere(~np.isclose(limits, [floor, ceiling], rtol=1e-6, atol=1e-9))
+    if len(faults):
+        column, row = faults[0]
+        message += f" The first wrong entry is the {('floor', 'ceiling')[column]} for {rows[row]}."
     walls = Mistake(
         "no-infinities", "At a wall one limit is missing: βᵢ = C sets no floor, and βᵢ = −C no ceiling."
     )
@@ -268,7 +290,7 @@ def bias_limits(f: Answer) -> None:
 
 @exercises.add(
     hints=[
-        "Find three lengths: to the top of the parabola, to where βᵢ must stop, and to where βⱼ must stop.",
+        "Find three lengths: to the peak of the parabola, to where βᵢ must stop, and to where βⱼ must stop.",
         "βᵢ is rising, so 0 is in its way only if it is negative now. βⱼ is falling, so 0 is in its way only "
         "if it is positive now. A variable that is exactly 0 is free to leave.",
         "Take the shortest of the three lengths, and apply it to a copy of `beta`.",
@@ -282,17 +304,17 @@ def svr_step(f: Answer) -> None:
     backwards = Mistake("wrong-direction", "βᵢ falls and βⱼ rises. It is βᵢ that should rise.")
     glued = Mistake("stuck-at-zero", "A variable at 0 never leaves it. It stops at 0 only on arriving there.")
     reply = f(K, start, 0, 1, 0.6, 2.0)
-    message = "Here η = 3, so the top is at t = 0.2, and nothing is in the way."
+    message = "Here η = 3, so the peak is at t = 0.2, and nothing is in the way."
     for eta in (4, 5, 7):
         if reply.resembles(start + np.array([0.6, -0.6, 0]) / eta):
             reply.fail(message, curvature, expected=[0.7, -0.2, -0.5])
     known = {backwards: [0.3, 0.2, -0.5], glued: start, SUM_DRIFTS: [0.7, 0.2, -0.5]}
     reply.equals([0.7, -0.2, -0.5], message, known)
     reply = f(K, start, 1, 2, 0.6, 2.0)
-    reply.equals([0.5, 0.2, -0.7], "βᵢ starts from 0, and the top is at t = 0.2.", {glued: start})
+    reply.equals([0.5, 0.2, -0.7], "βᵢ starts from 0, and the peak is at t = 0.2.", {glued: start})
     f(K, start, 0, 1, 5.4, 2.0).equals(
         [2, -1.5, -0.5],
-        "The top is at t = 1.8, but βᵢ meets its wall at t = 1.5.",
+        "The peak is at t = 1.8, but βᵢ meets its wall at t = 1.5.",
         {NO_WALLS: [2.3, -1.8, -0.5], SUM_DRIFTS: [2, -1.8, -0.5]},
     )
     reply = f(K, start, 1, 2, 5.4, 2.0)
@@ -302,11 +324,11 @@ def svr_step(f: Answer) -> None:
     )
     reply = f(K, start, 2, 1, 2.4, 2.0)
     reply.equals(
-        [0.5, -0.5, 0], "The top is at t = 0.8, but βᵢ reaches 0 first.", {through: [0.5, -0.8, 0.3]}
+        [0.5, -0.5, 0], "The peak is at t = 0.8, but βᵢ reaches 0 first.", {through: [0.5, -0.8, 0.3]}
     )
     reply = f(K, start, 1, 0, 2.4, 2.0)
     reply.equals(
-        [0, 0.5, -0.5], "The top is at t = 0.8, but βⱼ reaches 0 first.", {through: [-0.3, 0.8, -0.5]}
+        [0, 0.5, -0.5], "The peak is at t = 0.8, but βⱼ reaches 0 first.", {through: [-0.3, 0.8, -0.5]}
     )
     reply = f(np.ones((2, 2)), np.zeros(2), 0, 1, 0.6, 2.0, crashes={"ZeroDivisionError": ZERO_CURVATURE})
     reply.equals([2, -2], "The two points are the same.", {ZERO_CURVATURE: [0, 0]})

@@ -48,7 +48,7 @@ def _by_regime(ax: Axes, x: Array, y: Array, beta: Array, C: float) -> int:
     idle, bounded = np.abs(beta) < 1e-6 * C, np.abs(beta) > (1 - 1e-6) * C
     ax.scatter(x[idle], y[idle], s=14, c=GREY, label="β = 0", zorder=3)
     ax.scatter(x[~idle & ~bounded], y[~idle & ~bounded], s=36, c=BLUE, marker="s", label="free", zorder=3)
-    ax.scatter(x[bounded], y[bounded], s=42, c=ORANGE, marker="^", label="β = ±C", zorder=3)
+    ax.scatter(x[bounded], y[bounded], s=42, c=ORANGE, marker="^", label="bounded: β = ±C", zorder=3)
     return int(np.sum(~idle))
 
 
@@ -129,11 +129,13 @@ def kinked_step() -> None:
     parabola = 2.4 * t - 1.5 * t**2
     ax.plot(t, parabola, color=GREY, linestyle="--", label="the parabola")
     ax.plot(t, parabola - 1.4 * (t - 0.5).clip(0), color=BLUE, linewidth=2.2, label="the dual")
-    ax.scatter([0.5], [0.825], c=INK, zorder=3, label=r"kink: $\beta_i$ reaches 0")
-    ax.scatter([0.8], [0.96], c=ORANGE, marker="^", zorder=3, label="top")
-    ax.set(xlabel="step length t", ylabel="rise in D", ylim=(-0.3, 1.1))
+    ax.scatter([0.5], [0.825], s=160, c=ORANGE, marker="*", zorder=3, label=r"kink: $\beta_i$ reaches 0")
+    ax.scatter([0.8], [0.96], s=50, c=GREY, marker="x", zorder=3, label="peak")
+    ax.set(xlabel="step t", ylabel="rise in D", ylim=(-0.3, 1.1))
     style.legend_below(figure)
-    style.show(figure, "The dual follows a parabola up to a kink at t = 0.5, then falls. The top is at 0.8.")
+    style.show(
+        figure, "The dual follows a parabola up to a kink at t = 0.5, then falls. The parabola peaks at 0.8."
+    )
 
 
 def cars(power: Array, mpg: Array, grid: Array, curve: Array, beta: Array, C: float, epsilon: float) -> None:
@@ -144,4 +146,7 @@ def cars(power: Array, mpg: Array, grid: Array, curve: Array, beta: Array, C: fl
     summary = f"{count} of {len(mpg)} training cars are support vectors"
     ax.set(xlabel="horsepower", ylabel="miles per gallon", title=summary)
     style.legend_below(figure, 5)
-    style.show(figure, f"Fuel economy falls steeply with horsepower and then levels off; {summary}.")
+    style.show(
+        figure,
+        f"Fuel economy falls steeply with horsepower, levels off, and rises a little at the end; {summary}.",
+    )

@@ -177,6 +177,7 @@ for mistake, old, new in [
     ("ignores-tol", "<= tol", "<= 1e-3"),
     ("stuck", "beta = svr_step", "new_beta = svr_step"),
     ("no-bias", MIDPOINT, "0.0"),
+    ("bias-from-difference", MIDPOINT, "(floor[i] - ceiling[j]) / 2"),
     ("bias-sign", MIDPOINT, f"-{MIDPOINT}"),
     ("bias-without-epsilon", MIDPOINT, f"g[{FREE}][0] if np.any({FREE}) else {MIDPOINT}"),
     (
