@@ -18,7 +18,8 @@ WRONG_BASE = Mistake(
 OVERFLOW = Mistake(
     "overflow",
     "The number of hypotheses is formed on the way, and it is too large: floats end near e^709, and NumPy's "
-    "integers near e^43. Work with its logarithm throughout, so that products become sums.",
+    "integers near e^43. Work with its logarithm, so that products become sums. Python's own integers "
+    "never overflow, but only `math.log` accepts huge ones: `np.log` does not.",
 )
 OVERFLOWS = {"OverflowError": OVERFLOW, "no callable log": OVERFLOW}
 NO_UNION = Mistake("one-hypothesis", "This is the bound for a single hypothesis. The factor |H| is missing.")
@@ -32,6 +33,9 @@ NOT_ROUNDED = Mistake("not-rounded", "Examples come in whole numbers. Round up."
 NO_TWO = Mistake("missing-two", "The 2 is missing from Hoeffding's exponent, which is -2nε².")
 NOT_SQUARED = Mistake("epsilon-not-squared", "ε is not squared. Hoeffding's exponent is -2nε².")
 TWO_SQUARED = Mistake("two-squared", "The 2 is squared along with ε. It is 2ε², not (2ε)².")
+BRACKETS = Mistake(
+    "brackets", "`a / 2 * b` divides by 2 and then multiplies by b. To divide by both, write `a / (2 * b)`."
+)
 WRONG_BOUND = Mistake(
     "wrong-bound",
     "The two bounds are mixed up. Haussler's has ε, and needs a training error of 0. Hoeffding's has 2ε², "
@@ -48,12 +52,17 @@ CAPPED = Mistake(
 NO_LABELS = Mistake("no-leaf-labels", "The labels are not counted. Every leaf can be +1 or -1.")
 
 
-def expect(reply: Reply, expected: Any, message: str, known: Known) -> None:
-    """Like `Reply.equals`, but a mistake may have several outputs, and tiny values are told apart."""
-    for output, mistake in known:
-        if reply.resembles(output, atol=0):
-            reply.fail(message, mistake, expected=expected)
-    reply.equals(expected, message, atol=0)
+def expect(reply: Reply, expected: Any, message: str, known: Known, *, whole: Any = None) -> None:
+    """Like `Reply.equals`, but a mistake may have several outputs, and tiny values are told apart.
+
+    If `reply` is one part of a tuple, `whole` is the right tuple, to be shown beside the one returned.
+    """
+    if reply.resembles(expected, rtol=1e-6, atol=0):
+        return
+    mistake = next((mistake for output, mistake in known if reply.resembles(output, atol=0)), None)
+    if mistake is None:
+        reply.array(*np.shape(expected))
+    reply.fail(message, mistake, expected=expected if whole is None else whole)
 
 
 def expect_size(reply: Reply, expected: int, message: str, known: Known = ()) -> None:
@@ -153,6 +162,7 @@ def sample_sizes(f: Answer) -> None:
         (2021.1, NO_TWO),
         (70.7, NOT_SQUARED),
         (505.3, TWO_SQUARED),
+        (0.0243, BRACKETS),
         (141.5, WRONG_BOUND),
         (1081.3, TWO_SIDED),
     ]
@@ -172,6 +182,7 @@ def sample_sizes(f: Answer) -> None:
     ]
 )
 def error_gaps(f: Answer) -> None:
+    gaps = 0.049517438, 0.15734903
     first, second = f(np.log(1000), 200, 0.05).parts("by_haussler", "by_hoeffding")
     known = [
         (0.0561484, WRONG_BASE),
@@ -182,10 +193,9 @@ def error_gaps(f: Answer) -> None:
         (0.0347952, CONFIDENCE),
         (0.157349, WRONG_BOUND),
     ]
-    expect(first, 0.049517438, "The numerator is 9.9035 here, and the first gap is wrong.", known)
-    brackets = Mistake("brackets", "`a / 2 * n` multiplies by n. To divide by 2n, write `a / (2 * n)`.")
-    known = [(0.2225251, NO_TWO), (0.0247587, NO_ROOT), (31.4698, brackets), (0.1627624, TWO_SIDED)]
-    expect(second, 0.15734903, "The numerator is 9.9035 here, and the second gap is wrong.", known)
+    expect(first, gaps[0], "The numerator is 9.9035 here, and the first gap is wrong.", known, whole=gaps)
+    known = [(0.2225251, NO_TWO), (0.0247587, NO_ROOT), (31.4698, BRACKETS), (0.1627624, TWO_SIDED)]
+    expect(second, gaps[1], "The numerator is 9.9035 here, and the second gap is wrong.", known, whole=gaps)
     reply = f(997.0, 125, np.exp(-3), crashes=OVERFLOWS)
     reply.equals((8, 2), "The numerator is 1000 here.", {CAPPED: (1, 1), OVERFLOW: (np.inf, np.inf)})
 
@@ -312,6 +322,7 @@ def tree_bound(f: Answer) -> None:
         ([0.4119687, 0.2664481, 0.2226604], NO_ROOT),
         ([0.5284527, 0.3948430, 0.3648992], WRONG_BASE),
         ([0.4786018, 0.3532359, 0.3298842], WRONG_BASE),
+        (errors + 200 * (expected - errors), BRACKETS),
         (expected - errors, NO_TRAINING_ERROR),
     ]
     reply = f(errors, 3, 200, 0.05)

@@ -59,7 +59,7 @@ def union_bound() -> None:
 
 def bad_survivors(bound: Bound | None = None) -> None:
     """How often one of 100 hypotheses with true error 0.1 or more fits n examples, in two classes."""
-    rng, sizes = np.random.default_rng(0), np.arange(10, 111, 10)
+    rng, sizes, fine = np.random.default_rng(0), np.arange(10, 111, 10), np.arange(10, 111)
     # An unrelated hypothesis lasts until its first mistake, which each example brings with chance 0.1.
     last_to_err = rng.geometric(0.1, (TRIALS, 100)).max(axis=1)
     # The thresholds 0.01, ..., 1 against a true one at 0.5: those at 0.4 and 0.6 outlast all worse ones.
@@ -73,14 +73,16 @@ def bad_survivors(bound: Bound | None = None) -> None:
     for name, colour, marker, shares in curves:
         seen = shares * TRIALS >= 5
         ax.semilogy(sizes[seen], shares[seen], marker, color=colour, label=name)
+    for exact, colour in [(1 - (1 - 0.9**fine) ** 100, BLUE), (2 * 0.9**fine - 0.8**fine, ORANGE)]:
+        ax.semilogy(fine, exact, color=colour, linestyle="dotted")
+    ax.plot([], [], color=GREY, linestyle="dotted", label="exact")
     alt = "The chance that a bad hypothesis survives falls exponentially with n, sooner for thresholds."
     if bound:
-        fine = range(10, 111)
-        ax.semilogy(fine, [bound(np.log(100), n, 0.1) for n in fine], color=INK, label="your bound")
+        ax.semilogy(fine, [bound(np.log(100), int(n), 0.1) for n in fine], color=INK, label="your bound")
         alt += " Your bound is drawn as a line."
     ax.set(xlabel="examples n", ylabel="chance that a bad one is consistent", ylim=(1e-4, 2))
     ax.set_title(f"ε = 0.1, {TRIALS:,} simulated training sets")
-    style.legend_below(figure)
+    style.legend_below(figure, 4)
     style.show(figure, alt)
 
 
@@ -130,32 +132,6 @@ def two_trees() -> None:
         ax.set(xlim=(-2.1, 2.1), ylim=(-3.3, 0.4), title=title)
         ax.axis("off")
     style.show(figure, "Two decision trees with three tests and four leaves, one balanced and one lopsided.")
-
-
-def tree_errors(X: Array, y: Array, X_test: Array, y_test: Array) -> tuple[Array, Array]:
-    """Grow a tree on Boolean features, always by the split that most lowers the Gini impurity, until none
-    does. Returns its training and test errors with 1, 2, ... leaves."""
-
-    def impurity(size: Array, total: Array) -> Array:
-        return size - total**2 / np.maximum(size, 1)
-
-    def leaf(rows: Array, test_rows: Array) -> dict[str, Any]:
-        ones, total = X[rows].sum(axis=0), y[rows] @ X[rows]
-        size, whole = rows.sum(), y[rows].sum()
-        gains = impurity(size, whole) - impurity(ones, total) - impurity(size - ones, whole - total)
-        label = 1 if whole >= 0 else -1
-        mistakes = np.sum(y[rows] != label), np.sum(y_test[test_rows] != label)
-        return {"rows": (rows, test_rows), "gains": gains.round(9), "mistakes": mistakes}
-
-    leaves, history = [leaf(np.ones(len(y), bool), np.ones(len(y_test), bool))], []
-    while True:
-        history.append(np.sum([each["mistakes"] for each in leaves], axis=0))
-        best = leaves.pop(int(np.argmax([each["gains"].max() for each in leaves])))
-        if best["gains"].max() <= 0:
-            train, test = np.transpose(history)
-            return train / len(y), test / len(y_test)
-        (rows, test_rows), feature = best["rows"], np.argmax(best["gains"])
-        leaves += [leaf(rows & (X[:, feature] == v), test_rows & (X_test[:, feature] == v)) for v in (0, 1)]
 
 
 def tree_curves(train: Array, test: Array, bounds: Array | None = None) -> None:

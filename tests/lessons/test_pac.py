@@ -10,6 +10,7 @@ from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
 from course import datasets
+from course.experiments.trees import tree_errors
 from course.explorers import pac as explorers
 from course.plots import pac as plots
 from solutions import pac
@@ -129,7 +130,7 @@ def test_best_of_coins_matches_tossing_them():
 def test_grown_trees_match_scikit_learn():
     images, y = datasets.digit_pair(3, 5)
     X = images.reshape(-1, 256) > 0.5
-    train, again = plots.tree_errors(X, y, X, y)
+    train, again = tree_errors(X, y, X, y)
     assert np.array_equal(train, again) and train[-1] == 0
     for leaves in (2, 4, 7, 10):
         tree = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0).fit(X, y)
