@@ -299,14 +299,14 @@ def srm_select(f: Answer) -> None:
     fit = Mistake("lowest-training-error", "This class has the lowest training error, or the highest bound.")
     swapped = Mistake("swapped", "The two results are swapped. The index comes first.")
     message = "The bounds are 0.466, 0.337, 0.364, 0.688 and 0.937, so the second class wins."
-    right_bound = bound.resembles(0.3368609)
+    lowest = 0.33686093
     known = {
         swapped: bound.resembles(1),
-        from_one: index.resembles(2) and right_bound,
+        from_one: index.resembles(2) and bound.resembles(lowest),
         fit: index.resembles(4),
     }
     reply.require(index.number() == 1, message, known)
-    shares = {unshared: 0.3326896, equal: 0.3364401, shifted: 0.3384532, brackets: 0.3317343}
-    bound.equals(0.33686093, "The second class has δ/6 to spend.", shares)
+    shares = [(0.3326896, unshared), (0.3364401, equal), (0.3384532, shifted), (0.3317343, brackets)]
+    expect(bound, lowest, "The second class has δ/6 to spend.", shares, whole=(1, lowest))
     reply = f(np.array([0.4, 0.35, 0, 0]), np.array([2, 5, 900, np.inf]), 100, 0.05)
     reply.equals((0, 0.8035531), "The last two classes guarantee nothing with 100 examples.")

@@ -45,28 +45,30 @@ def _fit(n: int, noise: float, degree: int) -> tuple[Array, float, float]:
     return w, float(wrong.mean()), float(test_wrong.mean())
 
 
-def structural_risk(
-    srm_select: Callable[[Array, Array, int, float], tuple[int, float]],
-    vc_bound: Callable[[float, float, int, float], float],
-) -> None:
+def structural_risk(srm_select: Callable[[Array, Array, int, float], tuple[int, float]]) -> None:
     """The degree that the student's SRM chooses, as the training set grows."""
+
+    def select(errors: Array, n: int) -> tuple[int, float]:
+        return srm_select(errors, VC_DIMENSIONS.copy(), n, 0.05)
 
     def draw(n: int, noise: float) -> tuple[Figure, str]:
         weights, train, test = zip(*(_fit(n, noise, degree) for degree in DEGREES))
-        choice, bound = srm_select(np.array(train), VC_DIMENSIONS.copy(), n, 0.05)
+        choice, bound = select(np.array(train), n)
         index = int(choice)
         degree = DEGREES[index]
         figure, (left, right) = style.panels(2, size=(8.8, 4.3))
         X, y = _sample(min(n, 300), noise, 0)
         style.scatter_classes(left, X, y, size=16)
-        left.set(xlim=(-1, 1), ylim=(-1, 1), title=f"Degree {degree}, with {len(y)} of the examples")
+        shown = f" ({len(y)} shown)" if len(y) < n else ""
+        left.set(xlim=(-1, 1), ylim=(-1, 1), title=f"Degree {degree}, n = {n:,}{shown}")
         left.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
         style.draw_scores(left, lambda Z: _features(Z, degree) @ weights[index])
-        gaps = [vc_bound(0.0, vc, n, 0.05) for vc in VC_DIMENSIONS]
+        # With all its rivals handicapped a class must win, and the student's function reports its bound.
+        bounds = [select(np.where(each == DEGREES, train, 10.0), n)[1] for each in DEGREES]
         right.plot(DEGREES, train, "o-", color=style.GREEN, label="training error")
         right.plot(DEGREES, test, "s--", color=style.PINK, label="test error")
-        right.plot(DEGREES, gaps, "v:", color=style.GREY, label="VC gap at δ = 0.05")
-        right.plot(degree, bound, "*", color=style.INK, markersize=14, label="your choice and its bound")
+        right.plot(DEGREES, bounds, "v:", color=style.GREY, label="your bound")
+        right.plot(degree, bound, "*", color=style.INK, markersize=14, label="your choice")
         right.set(xlabel="degree p", ylabel="error", ylim=(-0.02, None), xticks=DEGREES)
         summary = f"Bound {bound:.0%}, test error {test[index]:.0%}"
         right.set_title(summary)
