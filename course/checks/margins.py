@@ -31,12 +31,12 @@ FUNCTIONAL = Mistake(
 SQUARED_NORM = Mistake("squared-norm", "It divides by ‖w‖², which is `w @ w`. The length is its square root.")
 TRUSTS_DUST = Mistake(
     "trusts-dust",
-    "It is right when the multipliers lie exactly on their bounds, but not when they are off by 4e-10, as a "
-    "solver leaves them. Compare with the tolerance τ wherever you test a multiplier.",
+    "Your function passes this example with exact multipliers, but not with the dust that a solver leaves on "
+    "them. Compare with the tolerance τ wherever you test a multiplier.",
 )
 FIXED_THRESHOLD = Mistake(
     "fixed-threshold",
-    "It solves this same problem in other units, but not now that all the multipliers are tiny. A fixed "
+    "Your function passes this example with larger multipliers, but fails when all are scaled down. A fixed "
     "threshold, or `np.isclose`, takes them for zeros. Make τ proportional to the largest multiplier.",
 )
 
@@ -207,7 +207,7 @@ def hard_margin_svm(f: Answer) -> None:
             Mistake(
                 "bias-penalised",
                 "The objective includes b², which drags the line towards the origin and narrows the band. "
-                "The entry of P that belongs to b must be 0.",
+                "Which entry of P puts it there?",
             ): ([0.142857, 0.428571], -1.857143),
             Mistake("bias-first", "The entries of z are unpacked in another order than G uses."): (
                 [0.4, -2],

@@ -50,12 +50,25 @@ def dusty(alpha: Array, C: float) -> Array:
     return np.clip(alpha, DUST * C, C - DUST * C)
 
 
+def dusty_cases(alpha: Array, C: float) -> list[tuple[Array, str]]:
+    """The multipliers with dust at the lower wall and then at both, each with the message for a failure."""
+    dust = DUST * C
+    return [
+        (np.maximum(alpha, dust), f"A multiplier of {dust:g} must count as 0."),
+        (
+            dusty(alpha, C),
+            f"The multipliers shown as {C:g} are really {C - dust:.12g}, just below C. They must count as C.",
+        ),
+    ]
+
+
 def require_tolerance(
     f: Answer, K: Array, y: Array, alpha: Array, C: float, is_right: Callable[[Reply], bool]
 ) -> None:
     """Repeat a problem that `f` has just solved: first with dust, then in far smaller units."""
-    reply = f(K, y, dusty(alpha, C), C, crashes={"": TRUSTS_DUST})
-    reply.require(is_right(reply), "Dust on the multipliers should change nothing.", {TRUSTS_DUST: True})
+    for inexact, message in dusty_cases(alpha, C):
+        reply = f(K, y, inexact, C, crashes={"": TRUSTS_DUST})
+        reply.require(is_right(reply), message, {TRUSTS_DUST: True})
     reply = f(K / TINY, y, alpha * TINY, C * TINY, crashes={"": FIXED_THRESHOLD})
     message = "K has grown by as much as α and C have shrunk, which should change nothing."
     reply.require(is_right(reply), message, {FIXED_THRESHOLD: True})
@@ -213,8 +226,9 @@ def kkt_violations(f: Answer) -> None:
             Mistake("yes-or-no", "This says whether each example violates. Say by how much."): expected > 0,
         },
     )
-    reply = f(scores, y, dusty(alpha, 2), 2.0)
-    reply.require(reply.resembles(expected), "Dust should change no regime.", {TRUSTS_DUST: True})
+    for inexact, message in dusty_cases(alpha, 2):
+        reply = f(scores, y, inexact, 2.0)
+        reply.require(reply.resembles(expected), message, {TRUSTS_DUST: True})
     reply = f(scores, y, alpha * TINY, 2 * TINY)
     message = "Shrinking α and C together should change no regime."
     reply.require(reply.resembles(expected), message, {FIXED_THRESHOLD: True})
@@ -225,7 +239,7 @@ def kkt_violations(f: Answer) -> None:
         "Find all of g with one matrix product. Then make two masks: the floors and the ceilings.",
         "Start from the masks 'α is above 0' and 'α is below C', each with its tolerance. Which of them "
         "makes an example a floor depends on its label. A free example is in both sets.",
-        "b must be above every floor, so the highest floor is the one that counts.",
+        "b may not be below any floor, so the highest floor is the one that counts.",
     ]
 )
 def bias_interval(f: Answer) -> None:

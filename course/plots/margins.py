@@ -78,7 +78,7 @@ def projection() -> None:
 
 def three_scales() -> None:
     """One boundary written in three ways, of which the middle one is canonical."""
-    X, y = np.array([[2.0, 6], [0, 0], [2, -1], [3, 4], [5, 3], [-2, 1]]), np.array([1, -1, -1, 1, 1, -1])
+    X, y = np.array([[2.0, 6], [0, 0], [2, -1], [4, 5], [5, 4], [-2, -1]]), np.array([1, -1, -1, 1, 1, -1])
     figure, axes = style.panels(3, size=(9.6, 3.9))
     for ax, least, verdict in zip(axes, (4, 1, 0.6), ("w is too long", "canonical", "w is too short")):
         style.scatter_classes(ax, X, y, size=45)

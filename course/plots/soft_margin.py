@@ -24,15 +24,16 @@ def _regimes(alpha: Array, C: float) -> Array:
 def draw_svm(ax: Axes, X: Array, y: Array, alpha: Array, b: float, C: float, size: float = 110) -> str:
     """Draw a linear SVM over its data, mark both kinds of support vector, and sum it up in words."""
     slope = gram(np.eye(2), X, "linear") @ (y * alpha)
+    length = np.hypot(*slope)
+    if length <= 1e-6:
+        return "w = 0, so no boundary. Check α"
     draw_band(ax, slope, b)
     regime = _regimes(alpha, C)
     for kind, marker, colour, label in [(1, "o", INK, "free: 0 < α < C"), (2, "s", GREY, "bounded: α = C")]:
         look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "linewidths": 1.5 / kind}
         x1, x2 = X[regime == kind].T
         ax.scatter(x1, x2, size * (1.3 if kind == 1 else 0.8), marker=marker, label=label, zorder=4, **look)
-    length = np.hypot(*slope)
-    width = f"ρ = {2 / length:.2f}" if length > 1e-6 else "w = 0"
-    return f"{width}, {np.sum(regime == 1)} free, {np.sum(regime == 2)} bounded"
+    return f"ρ = {2 / length:.2f}, {np.sum(regime == 1)} free, {np.sum(regime == 2)} bounded"
 
 
 def one_outlier() -> None:
@@ -74,7 +75,7 @@ def slack() -> None:
             (-0.6, "misclassified: ξ = 1.6"),
             (0.4, "right, but inside the band: ξ = 0.6"),
             (1, "on the margin: ξ = 0"),
-            (1.8, "beyond it: ξ = 0"),
+            (1.8, "beyond the margin: ξ = 0"),
         ],
         start=1,
     ):

@@ -132,6 +132,7 @@ wrong(INTERVAL, "no-labels-in-sum", replace=("alpha * y", "alpha"))
 wrong(INTERVAL, "free-left-out", replace=("alpha > tau, alpha < C - tau", "alpha > C - tau, alpha < tau"))
 wrong(INTERVAL, "sorted", replace=(ENDS, f"sorted([{ENDS}])"))
 wrong(INTERVAL, "trusts-dust", replace=(TAU, "0"))
+wrong(INTERVAL, "trusts-dust", replace=("C - tau", "C"))
 wrong(INTERVAL, "fixed-threshold", replace=(TAU, "1e-6"))
 
 FREE, MIDDLE = "(alpha > tau) & (alpha < C - tau)", "(low + high) / 2"
@@ -152,6 +153,7 @@ wrong("bias", "no-free-vector", replace=("free.any()", "True"))
 wrong("bias", "no-free-vector", replace=(MIDDLE, "g[free][0]"))
 wrong("bias", "no-free-vector", replace=(MIDDLE, "0"))
 wrong("bias", "trusts-dust", replace=(TAU, "0"))
+wrong("bias", "trusts-dust", replace=("C - tau", "C"))
 wrong(
     "bias",
     "fixed-threshold",

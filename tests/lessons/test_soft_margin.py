@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from autograde_tests.soft_margin import solved
 from course import datasets
 from course.explorers import soft_margin as explorers
+from course.plots import soft_margin as plots
 from course.toolbox import gram
 from solutions import soft_margin as svm
 from solutions.margins import dual_objective
@@ -105,3 +106,9 @@ def test_raising_c_lowers_the_slack_but_can_add_errors():
         slacks.append(svm.slacks(X, y, (alpha * y) @ X, b))
     assert np.all(np.diff(np.sum(slacks, axis=1)) < 1e-6)
     assert np.any(np.diff(np.sum(np.greater(slacks, 1), axis=1)) > 0)
+
+
+def test_vanishing_multipliers_are_reported_instead_of_drawn(capsys):
+    X, y = datasets.blobs(40, separation=3, seed=0)
+    plots.penguins(X, y, [(1, np.full(40, 1e-20), 1.0)])
+    assert "no boundary" in capsys.readouterr().out
