@@ -99,10 +99,11 @@ class Reply:
             f"{name} = " + show(value).replace("\n", "\n" + " " * (len(name) + 3))
             for name, value in zip(call.parameters, self._args)
         ]
+        part = "" if self.value is call.value else f"{self._label.strip('`')} = "
         evidence = {
             "Input": "\n".join(inputs),
             "Returned": show(call.value) if call.status == "returned" else "",
-            "Expected": "" if expected is None else show(to_plain(expected)),
+            "Expected": "" if expected is None else part + show(to_plain(expected)),
             "Where": call.detail,
             "Printed": call.printed.rstrip(),
         }
