@@ -57,8 +57,9 @@ def test_names_in_another_script(saved):
     assert roster.match({"a": Origin(names[1], "moodle", "5")})["a"].student == names[1]
 
 
-def test_moodle_lateness_and_namesakes(saved):
-    people = Roster(saved(WORKSHEET)).match({key: Origin("Jo Li", "moodle", key) for key in "78"})
+@pytest.mark.parametrize("content", [WORKSHEET, WORKSHEET.replace("\n", "\n,,,points,points,\n", 1)])
+def test_moodle_lateness_and_namesakes(saved, content):
+    people = Roster(saved(content)).match({key: Origin("Jo Li", "moodle", key) for key in "78"})
     assert [(p.seconds_late, p.submitted) for p in people.values()] == [
         (26 * 3600, utc(datetime(2027, 3, 5, 13, 5))),
         (0, None),
@@ -81,6 +82,16 @@ def test_moodle_lateness_and_namesakes(saved):
 def test_a_bad_or_ambiguous_file_names_the_cause(saved, content, students, cause):
     with pytest.raises(CourseError, match=cause):
         Roster(saved(content)).match(students)
+
+
+def test_moodle_in_an_unknown_language(saved):
+    header = "Tunniste,Koko nimi,Sähköposti,Tila,Arviointi,Enimmäispisteet\n"
+    sheet = Roster(saved(header + "Osallistuja 7,Jo Li,j@example.org,Palautettu,,17.00\n")).sheet
+    assert (sheet.people[0].student, sheet.columns[0].title, sheet.columns[0].maximum) == (
+        "Jo_Li_7",
+        "Arviointi",
+        "17.00",
+    )
 
 
 def test_setting_a_field_changes_no_other_byte(saved):

@@ -13,10 +13,8 @@ _ASSIGNMENT = re.compile(r".+\(\d+\)")
 def read(table: Table) -> Sheet | None:
     for top, header in enumerate(table.rows[:30]):
         titles = [title.casefold() for title in header]
-        assignments = [
-            index for index, title in enumerate(header) if index > 1 and _ASSIGNMENT.fullmatch(title)
-        ]
-        if "sis login id" in titles or (assignments and all(header[:2])):
+        assignments = [index for index, title in enumerate(header) if _ASSIGNMENT.fullmatch(title)]
+        if "sis login id" in titles or (assignments and min(assignments) > 1 and all(header[:2])):
             return _sheet(table, top, titles, assignments)
     return None
 

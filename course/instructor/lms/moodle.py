@@ -21,40 +21,42 @@ def read(table: Table) -> Sheet | None:
             if "identifier" in titles
             else next((i for i, t in enumerate(titles) if t), 0)
         )
-        below = [(i, row) for i, row in enumerate(table.rows) if i > top and any(row) and row != header]
-        if not (below and sum(map(bool, header)) > 1 and _PARTICIPANT.fullmatch(below[0][1][key])):
+        if sum(map(bool, header)) < 2 or _PARTICIPANT.fullmatch(header[key]):
             continue
-        rows = {index: row for index, row in below if _PARTICIPANT.fullmatch(row[key])}
-        # The maximum is the same number in every row, and the grade stands just before it.
-        maxima = [
-            column
-            for column in range(key + 2, len(header))
-            if len({row[column] for row in rows.values()}) == 1 and number(below[0][1][column]) is not None
-        ]
-        grade = next((i for i, title in enumerate(titles) if title in _GRADE), None)
-        if grade is None and maxima and sum(map(bool, header)) >= 6:
-            followed_by_number = [column for column in maxima if column + 1 in maxima]
-            grade = followed_by_number[0] if followed_by_number else maxima[0] - 1
-        if grade is not None:
-            for index, row in below:
-                if index not in rows and sum(map(bool, row)) > 3:
-                    line = table.line_numbers[index]
-                    raise CourseError(
-                        f"{table.path}, line {line}: {row[key]!r} is no participant's identifier."
-                    )
-            limit = titles.index("maximum grade") if "maximum grade" in titles else grade + 1
-            maximum = below[0][1][limit] if limit < len(header) else ""
-            people = [_person(index, dict(zip(titles, row)), row, key) for index, row in rows.items()]
-            warning = "The worksheet is not in English, so lateness was not read from it."
-            return Sheet(
-                people, [GradeColumn(grade, header[grade], maximum)], [warning] * (titles[grade] != "grade")
-            )
+        below = {index: row for index, row in enumerate(table.rows) if index > top and row != header}
+        rows = {index: row for index, row in below.items() if _PARTICIPANT.fullmatch(row[key])}
+        grade = _grade_column(titles, list(rows.values()), key) if rows else None
+        if grade is None:
+            continue
+        for index, row in below.items():
+            if index not in rows and sum(map(bool, row)) > 3:
+                line = table.line_numbers[index]
+                raise CourseError(f"{table.path}, line {line}: {row[key]!r} is no participant's identifier.")
+        limit = titles.index("maximum grade") if "maximum grade" in titles else grade + 1
+        maximum = "".join(next(iter(rows.values()))[limit : limit + 1])
+        people = [_person(index, dict(zip(titles, row)), row[key]) for index, row in rows.items()]
+        warning = "The worksheet is not in English, so lateness was not read from it."
+        return Sheet(
+            people, [GradeColumn(grade, header[grade], maximum)], [warning] * (titles[grade] != "grade")
+        )
     return None
 
 
-def _person(index: int, fields: dict[str, str], row: list[str], key: int) -> Person:
-    participant = _PARTICIPANT.sub(r"\2", row[key])
-    name = fields.get("full name", "" if list(fields)[key + 1 :][:1] == ["status"] else row[key + 1])
+def _grade_column(titles: list[str], rows: list[list[str]], key: int) -> int | None:
+    if known := [index for index, title in enumerate(titles) if title in _GRADE]:
+        return known[0] if len(titles) > 3 or "identifier" in titles else None
+    # The maximum is the same number in every row, and the grade stands just before it.
+    same = [i for i in range(key + 2, len(titles)) if all(row[i] == rows[0][i] for row in rows)]
+    maxima = [column for column in same if number(rows[0][column]) is not None]
+    if not maxima or sum(map(bool, titles)) < 6:
+        return None
+    return next((column for column in maxima if column + 1 in maxima), maxima[0] - 1)
+
+
+def _person(index: int, fields: dict[str, str], identifier: str) -> Person:
+    participant, row = _PARTICIPANT.sub(r"\2", identifier), list(fields.values())
+    second = [value for title, value in fields.items() if title and title != "status"][1:2]
+    name = fields.get("full name", "" if "identifier" in fields else "".join(second))  # none in blind marking
     logins = [field for field in row if re.fullmatch(r"\S+@\S+", field)]
     aliases = [*logins, *(login.partition("@")[0] for login in logins), fields.get("id number", "")]
     person = Person(index, Origin(name, "moodle", participant), list(filter(None, aliases)))

@@ -1,6 +1,7 @@
 """A list of the class: a Canvas gradebook, a Moodle worksheet, or any table with a row for each student."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -89,14 +90,14 @@ class Roster:
         for index, row in rows.items():
             lone_remark = width > 1 and sum(map(bool, row)) == 1 and " " in text(row, span)
             listed = _key(text(row, span)) in known or not (lone_remark or row == rows.get(top))
-            if index > top and text(row, span) and listed:
+            if index > top and _key(text(row, span)) and listed:
                 people.setdefault(tuple(row), Person(index, Origin(text(row, span))))
         return list(people.values())
 
 
 def _key(text: str) -> str:
     """Names compare without regard to case, punctuation or the order of their words."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", text.casefold())))
+    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())))
 
 
 def _keys(student: str, origin: Origin) -> list[str]:

@@ -69,7 +69,7 @@ def number(field: str) -> float | None:
 
 
 def _tidy(field: str) -> str:
-    text = unicodedata.normalize("NFC", field.encode(errors="replace").decode())
+    text = unicodedata.normalize("NFKC", field.encode(errors="replace").decode())
     return " ".join(text.replace("\ufeff", "").replace("\u200b", "").replace("\x1a", "").split())
 
 
