@@ -1,6 +1,5 @@
 """Turns a function that draws a figure into an explorer."""
 
-import base64
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -9,7 +8,7 @@ import ipywidgets as widgets
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from course.plots.style import png
+from course.plots.style import as_output
 
 
 def slider(label: str, values: Sequence[Any], start: Any = None) -> widgets.SelectionSlider:
@@ -31,25 +30,18 @@ def explore(draw: Callable[..., tuple[Figure, str]], **controls: widgets.Selecti
     way. It is also what shows where widgets do not, as in Formgrader and the book.
     """
 
-    def render() -> tuple[str, str]:
-        figure, alt = draw(**{name: control.value for name, control in controls.items()})
-        return base64.b64encode(png(figure)).decode(), alt
-
-    def as_html(image: str, alt: str) -> str:
-        return f'<img src="data:image/png;base64,{image}" alt="{escape(alt)}" style="max-width:100%">'
+    def render() -> dict[str, str]:
+        return as_output(*draw(**{name: control.value for name, control in controls.items()}))
 
     def redraw(change: Any) -> None:
         try:
-            picture.value = as_html(*render())
+            picture.value = render()["text/html"]
         except Exception as error:  # a widget's callback has no cell in which to show a traceback
-            picture.value = (
-                f"<b>No figure for these settings.</b> {escape(f'{type(error).__name__}: {error}')}"
-            )
+            cause = escape(f"{type(error).__name__}: {error}")
+            picture.value = f"<b>No figure for these settings.</b> {cause}"
 
-    image, alt = render()
-    picture = widgets.HTML(as_html(image, alt))
+    first = render()
+    picture = widgets.HTML(first["text/html"])
     for control in controls.values():
         control.observe(redraw, names="value")
-    panel = widgets.VBox([*controls.values(), picture])
-    content = {**panel._repr_mimebundle_(), "image/png": image, "text/plain": alt}
-    display(content, raw=True, metadata={"image/png": {"alt": alt}})
+    display({**widgets.VBox([*controls.values(), picture])._repr_mimebundle_(), **first}, raw=True)

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -33,10 +34,16 @@ def png(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
+def as_output(figure: Figure, alt: str) -> dict[str, str]:
+    """A figure in each form that a viewer may want. Only as HTML does JupyterLab keep its description."""
+    image = base64.b64encode(png(figure)).decode()
+    tag = f'<img src="data:image/png;base64,{image}" alt="{escape(alt)}" style="max-width:100%">'
+    return {"text/html": tag, "image/png": image, "text/plain": alt}
+
+
 def show(figure: Figure, alt: str) -> None:
     """Display a figure. `alt` tells a reader who cannot see it what it shows."""
-    content = {"image/png": base64.b64encode(png(figure)).decode(), "text/plain": alt}
-    display(content, raw=True, metadata={"image/png": {"alt": alt}})
+    display(as_output(figure, alt), raw=True)
 
 
 def scatter_classes(
