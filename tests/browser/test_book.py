@@ -1,0 +1,58 @@
+"""The book: complete, free of answers and broken links, and readable offline."""
+
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from tests.answers import COURSE
+from tests.courses import svm_course, write_files
+from tests.leaks import leaks
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    out = tmp_path_factory.mktemp("book")
+    svm_course("site", "--out", out, cwd=COURSE.root)
+    return out
+
+
+def test_the_book_has_figures_but_no_answer_or_broken_link(book):
+    pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in book.glob("*.html")}
+    for path, soup in pages.items():
+        assert leaks(path.name, path.read_bytes()) == [], path
+        assert str(COURSE.root) not in str(soup)
+        for tag in soup.select("[href], [src]"):
+            link = urlsplit(tag.get("href") or tag.get("src") or "")
+            if link.scheme:
+                assert tag.name == "a", f"{path.name} loads {link.geturl()}"
+                continue
+            target = book / unquote(link.path) if link.path else path
+            assert target.exists(), f"{path.name} links to {link.path}"
+            assert not link.fragment or pages[target].find(id=unquote(link.fragment)), link.geturl()
+    for lesson in COURSE.lessons:
+        article = pages[book / f"{lesson}.html"].article
+        assert len(article.select("img")) >= 4 and all(
+            len(image["alt"]) > 15 for image in article.select("img")
+        )
+        assert "YOUR CODE HERE" in article.text and "is waiting for your" not in article.text
+    assert pages[book / "index.html"].select_one("a[download]")["href"].endswith("svm-course.zip")
+
+
+def test_the_book_reads_and_searches_offline(book, page):
+    for lesson in COURSE.lessons:
+        page.goto((book / f"{lesson}.html").as_uri())
+        expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0)
+        assert page.locator("mjx-container").count() > 10
+        assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0, lesson
+        assert "$$" not in page.locator("article").inner_text(), lesson
+    page.goto((book / "search.html").as_uri() + "?q=Novikoff")
+    expect(page.locator("#search-results a[href^='01_perceptron']").first).to_be_visible()
+    assert page.outside == []
+
+
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    write_files(tmp_path, {"thesis.tex": b"mine"})
+    assert "holds other files" in svm_course("site", "--out", tmp_path, cwd=COURSE.root, ok=False)
+    assert (tmp_path / "thesis.tex").read_bytes() == b"mine"

@@ -1,0 +1,58 @@
+"""Marking a written answer in real Formgrader."""
+
+from playwright.sync_api import expect
+
+from tests.courses import (
+    DESERVED,
+    LESSON,
+    WRITTEN,
+    grade,
+    gradebook,
+    read_csv,
+    svm_course,
+    typical,
+    write_files,
+)
+
+MARKUP = """The margin is small when $a<b$.
+<script>window.ran = 1</script> <img src=x onerror="window.ran = 1">
+[one](javascript:window.ran=1) [two][a] <javascript:window.ran=1> $\\href{javascript:window.ran=1}{x}$
+
+[a]: javascript:window.ran=1
+"""
+
+
+def test_a_mark_made_in_formgrader_reaches_the_export(page, serve, course, tmp_path):
+    work = typical(mistake_bound=f"def mistake_bound(*args):\n    print({MARKUP!r})").edit(
+        WRITTEN, source=MARKUP
+    )
+    work.add(MARKUP, kind="raw").add(MARKUP, kind="markdown").add(f"%%html\n{MARKUP}")
+    grade(course, write_files(tmp_path / "class", {"ada.ipynb": work}))
+    with gradebook(course) as book:
+        submission = book.find_submission_notebook(LESSON, LESSON, "ada").id
+
+    address = serve("jupyter", "lab", cwd=course)
+    page.goto(f"{address}/lab?token=t")
+    expect(page.get_by_role("menuitem", name="Nbgrader")).to_be_visible()
+    page.goto(f"{address}/formgrader/submissions/{submission}/")
+    expect(page.locator("#test-perceptron")).to_have_attribute("placeholder", "4")
+    expect(page.get_by_text("The margin is small").last).to_be_visible()
+    assert page.evaluate("window.ran") is None
+    assert page.locator("#notebook :is(script, img, a[href^='javascript'])").count() == 0
+    for field, text, resource in [
+        (WRITTEN, "2.5", "grade"),
+        (f"{WRITTEN}-comment", "Good start.", "comment"),
+    ]:
+        page.locator(f"#{field}").fill(text)
+        with page.expect_response(f"**/api/{resource}/*") as saved:
+            page.locator(f"#{field}").blur()
+        assert saved.value.ok
+    page.screenshot(path=tmp_path / "formgrader.png")
+
+    assert "Warning" not in svm_course("export", LESSON, cwd=course)
+    assert float(read_csv(course / "exports" / f"{LESSON}-grades.csv")["ada"]["total"]) == DESERVED + 2.5
+    page.outside.clear()  # Formgrader itself asks for MathJax
+    page.goto((course / "feedback/ada" / LESSON / f"{LESSON}.html").as_uri())
+    expect(page.get_by_text("Good start.")).to_be_visible()
+    expect(page.locator(".prose")).to_contain_text("<script>window.ran = 1</script>")
+    assert page.evaluate("window.ran") is None and page.outside == []

@@ -1,0 +1,73 @@
+"""A student's first hour, in real JupyterLab."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.courses import LESSON, NOTEBOOK, write_files
+
+HEADER = "def digit_features(I):\n    gap = lambda k: abs(I - np.flip(I, k)).mean((1, 2))\n"
+SETTINGS = "CONFIG/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+
+
+def cell_with(page, text):
+    return page.locator(".jp-CodeCell:visible").filter(has=page.locator(".cm-content", has_text=text)).first
+
+
+def run_cell(page, cell, source=None):
+    cell.locator(".cm-content").click()
+    if source:
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(source)
+    page.keyboard.press("ControlOrMeta+Enter")
+    expect(cell.locator(".jp-InputPrompt")).not_to_contain_text("*")
+
+
+def test_a_student_works_through_an_exercise(page, serve, tmp_path):
+    write_files(
+        tmp_path, {SETTINGS: json.dumps({"windowingMode": "none"}).encode()}
+    )  # keep all cells in the page
+    address = serve("svm-course", "start", "work", cwd=tmp_path, prefix="--lab=")
+    page.goto(f"{address}/?token=t")
+    expect(page.locator(".jp-MarkdownOutput table a")).to_have_count(12)
+    page.get_by_role("link", name="1. The perceptron").click()
+    expect(page.locator(".jp-Notebook:visible h1")).to_contain_text("The perceptron")
+    expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
+    expect(page.locator("[title*='Create Assignment']")).to_have_count(0)
+    assert page.request.get(f"{address}/formgrader?token=t").status == 404
+
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(cell_with(page, "lesson.progress()")).to_contain_text("0 of 6 exercises pass")
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    assert "handwritten digits" in cell_with(page, "plots.gallery").locator("img").get_attribute("alt")
+
+    answer, check = cell_with(page, "def digit_features"), cell_with(page, 'check("digit_features"')
+    run_cell(page, answer, HEADER + "    return np.c_[I.mean((1, 2)), -gap(2)]")
+    run_cell(page, check)
+    expect(check).to_contain_text("Likely mistake: Symmetry uses only one mirror")
+    hint = check.get_by_text("Axis 0 runs over the images")
+    expect(hint).to_be_hidden()
+    check.get_by_text("Hint 1 of 3").click()
+    expect(hint).to_be_visible()
+    page.screenshot(path=tmp_path / "diagnosis.png")
+    run_cell(page, answer, HEADER + "    return np.c_[I.mean((1, 2)), -(gap(1) + gap(2)) / 2]")
+    run_cell(page, check)
+    expect(check).to_contain_text("✓ digit_features: passed")
+
+    run_cell(
+        page, cell_with(page, "def perceptron(X"), "def perceptron(X, y, max_updates):\n    return X[0], 1"
+    )
+    run_cell(page, explorer := cell_with(page, "explorers.updates"))
+    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(explorer.locator("img[alt^='max_updates = 3:']")).to_be_visible()
+    page.screenshot(path=tmp_path / "explorer.png")
+
+    page.get_by_role("button", name="Validate").click()
+    dialog = page.locator(".jp-Dialog")
+    expect(dialog).to_contain_text("predict: not attempted")
+    expect(dialog).not_to_contain_text("digit_features:")
+    page.screenshot(path=tmp_path / "validate.png")
+    assert "gap(1) + gap(2)" in (tmp_path / "work" / LESSON / NOTEBOOK).read_text(encoding="utf-8")
+    assert page.outside == []
