@@ -60,7 +60,8 @@ def scorer(X: Array, coef: Array, b: Array | float, gamma: float) -> Predictor:
     return lambda Z: rbf_kernel(Z, X, gamma) @ coef + b
 
 
-def one_vs_rest(X: Array, labels: Array, gamma: float, C: float) -> Predictor:
+def one_vs_rest(X: Array, labels: Array, gamma: float, C: float, precision: type = np.float64) -> Predictor:
+    X = X.astype(precision, copy=False)
     K, classes = rbf_kernel(X, X, gamma), np.unique(labels)
     targets = np.where(labels == classes[:, None], 1.0, -1.0)
     alphas, biases = zip(*(smo(K, y, C, TOL) for y in targets))
@@ -89,8 +90,11 @@ def contests(data: Path) -> Iterator[tuple[str, Split, Trainer, Trainer]]:
         X, X_test = file["X_train_milli"] / 1000, file["X_test_milli"] / 1000
         usps = Split(X, file["y_train"].astype(int), X_test, file["y_test"].astype(int))
     ours, theirs = partial(one_vs_rest, gamma=1 / 128, C=10), svc(gamma=1 / 128, C=10)
-    yield "USPS, one-vs-rest, C = 10", usps, ours, libsvm(OneVsRestClassifier(theirs))
-    yield "The same, against LIBSVM's default one-vs-one", usps, ours, libsvm(theirs)
+    ten_machines = libsvm(OneVsRestClassifier(theirs))
+    yield "USPS, one-vs-rest, C = 10", usps, ours, ten_machines
+    # LIBSVM works out its kernel values in double precision, but stores them in single.
+    yield "The same, Gram matrix in float32", usps, partial(ours, precision=np.float32), ten_machines
+    yield "USPS, one-vs-rest against LIBSVM's default one-vs-one", usps, ours, libsvm(theirs)
 
     eights = Split(X, np.where(usps.y == 8, 1, -1), X_test, np.where(usps.y_test == 8, 1, -1))
     yield "USPS, 8 against the rest, C = 10", eights, partial(binary, gamma=1 / 128, C=10), libsvm(theirs)
@@ -118,7 +122,7 @@ def fastest(work: Callable[[], T], clock: Callable[[], float], repeats: int) -> 
     return min(seconds), result
 
 
-@cache  # two rows share the reference's one-vs-rest
+@cache  # some rows share a trainer
 def measure(
     train: Trainer, split: Split, clock: Callable[[], float], repeats: int
 ) -> tuple[float, float, str]:
