@@ -162,8 +162,8 @@ def largest_gain(f: Answer, rng: Generator) -> None:
     for _ in range(6):
         problem, alpha = midway(rng, 12, scale=0.3)
         y, C, g = problem.y, problem.C, problem.gradient(alpha)
-        has_partner = g > g[reference.can_fall(y, alpha, C)].min()
-        partners(f, problem, alpha, np.flatnonzero(reference.can_rise(y, alpha, C) & has_partner)[:6])
+        up, down = reference.up_and_down(y, alpha, C)
+        partners(f, problem, alpha, np.flatnonzero(up & (g > g[down].min()))[:6])
 
 
 @criteria.add("best_partner", "Copes with zero curvature")
@@ -183,7 +183,7 @@ def biases(f: Answer, rng: Generator, free: bool) -> None:
         y, C, b = problem.y, problem.C, rng.choice([-1, 1]) * rng.uniform(2, 4)
         if not free:
             alpha[alpha < C] = 0
-        up, down = reference.can_rise(y, alpha, C), reference.can_fall(y, alpha, C)
+        up, down = reference.up_and_down(y, alpha, C)
         g = b + (0.05 + 3 * rng.exponential(size=18)) * (1.0 * down - up) + 1e-4 * rng.uniform(-1, 1, 18)
         low, high = sorted([g[up].max(), g[down].min()])
         reply = f(y, alpha, g, C)

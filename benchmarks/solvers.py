@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import TypeVar
 
@@ -31,6 +32,7 @@ Trainer = Callable[[Array, Array], Predictor]
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 TOL = 1e-3
 CACHE_MB = 1000
+TILE = 1000
 CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
 COLUMNS = (
     "Problem", "Examples", "Fit (s)", "LIBSVM fit (s)", "Fit ratio",
@@ -53,6 +55,16 @@ class Split:
         return f"{np.sum(predictions != self.y_test)} of {len(self.y_test)}"
 
 
+def gram(X: Array, gamma: float) -> Array:
+    """The RBF Gram matrix, in tiles. It is symmetric, so those below the diagonal are copies."""
+    K = np.empty((len(X), len(X)), X.dtype)
+    parts = [slice(start, start + TILE) for start in range(0, len(X), TILE)]
+    for rows, columns in combinations_with_replacement(parts, 2):
+        tile = rbf_kernel(X[rows], X[columns], gamma)
+        K[rows, columns], K[columns, rows] = tile, tile.T
+    return K
+
+
 def scorer(X: Array, coef: Array, b: Array | float, gamma: float) -> Predictor:
     """The scores of one model, or of one for each column of `coef`, from the support vectors alone."""
     support = coef.reshape(len(X), -1).any(axis=1)
@@ -62,7 +74,7 @@ def scorer(X: Array, coef: Array, b: Array | float, gamma: float) -> Predictor:
 
 def one_vs_rest(X: Array, labels: Array, gamma: float, C: float, precision: type = np.float64) -> Predictor:
     X = X.astype(precision, copy=False)
-    K, classes = rbf_kernel(X, X, gamma), np.unique(labels)
+    K, classes = gram(X, gamma), np.unique(labels)
     targets = np.where(labels == classes[:, None], 1.0, -1.0)
     alphas, biases = zip(*(smo(K, y, C, TOL) for y in targets))
     score = scorer(X, (targets * alphas).T, np.array(biases), gamma)
@@ -70,13 +82,13 @@ def one_vs_rest(X: Array, labels: Array, gamma: float, C: float, precision: type
 
 
 def binary(X: Array, y: Array, gamma: float, C: float) -> Predictor:
-    alpha, b = smo(rbf_kernel(X, X, gamma), y.astype(float), C, TOL)
+    alpha, b = smo(gram(X, gamma), y.astype(float), C, TOL)
     score = scorer(X, y * alpha, b, gamma)
     return lambda Z: np.where(score(Z) >= 0, 1, -1)
 
 
 def regression(X: Array, y: Array, gamma: float, C: float, epsilon: float) -> Predictor:
-    return scorer(X, *fit_svr(rbf_kernel(X, X, gamma), y, C, epsilon, TOL), gamma)
+    return scorer(X, *fit_svr(gram(X, gamma), y, C, epsilon, TOL), gamma)
 
 
 def libsvm(model: SVC | SVR | OneVsRestClassifier) -> Trainer:

@@ -15,14 +15,10 @@ FINEST = 1e-12  # a smaller violation is lost in rounding
 MAX_STEPS = 10_000_000
 
 
-def can_rise(y: Array, alpha: Array, C: float) -> Array:
-    """Where y * alpha is below its upper bound."""
-    return ((y > 0) & (alpha < C)) | ((y < 0) & (alpha > 0))
-
-
-def can_fall(y: Array, alpha: Array, C: float) -> Array:
-    """Where y * alpha is above its lower bound."""
-    return ((y > 0) & (alpha > 0)) | ((y < 0) & (alpha < C))
+def up_and_down(y: Array, alpha: Array, C: float) -> tuple[Array, Array]:
+    """Masks of the examples whose y * alpha can rise, and of those whose y * alpha can fall."""
+    positive, below_C, above_0 = y > 0, alpha < C, alpha > 0
+    return (positive & below_C) | (~positive & above_0), (positive & above_0) | (~positive & below_C)
 
 
 def feasible_segment(y: Array, alpha: Array, i: int, j: int, C: float) -> tuple[float, float]:
@@ -63,8 +59,8 @@ def steepest_pair(y: Array, alpha: Array, g: Array, C: float) -> tuple[int, int]
 
     y, alpha, g: (n,). Returns (i, j): two indices into the whole arrays.
     """
-    i = np.argmax(np.where(can_rise(y, alpha, C), g, -np.inf))
-    j = np.argmin(np.where(can_fall(y, alpha, C), g, np.inf))
+    up, down = up_and_down(y, alpha, C)
+    i, j = np.where(up, g, -np.inf).argmax(), np.where(down, g, np.inf).argmin()
     return int(i), int(j)
 
 
@@ -73,10 +69,11 @@ def best_partner(K: Array, diagonal: Array, y: Array, alpha: Array, g: Array, i:
 
     K: (n, n). diagonal: (n,), a copy of the diagonal of K. y, alpha, g: (n,). Returns an index.
     """
-    slope = g[i] - g
-    candidates = np.flatnonzero(can_fall(y, alpha, C) & (slope > 0))
+    _, down = up_and_down(y, alpha, C)
+    (candidates,) = (down & (g < g[i])).nonzero()
     eta = np.maximum(diagonal[i] + diagonal[candidates] - 2 * K[i][candidates], TAU)
-    return int(candidates[np.argmax(slope[candidates] ** 2 / eta)])
+    gain = (g[i] - g[candidates]) ** 2 / eta
+    return int(candidates[gain.argmax()])
 
 
 def final_bias(y: Array, alpha: Array, g: Array, C: float) -> float:
