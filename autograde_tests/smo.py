@@ -188,7 +188,7 @@ def biases(f: Answer, rng: Generator, free: bool) -> None:
         low, high = sorted([g[up].max(), g[down].min()])
         reply = f(y, alpha, g, C)
         found = reply.number() if free else reply.number(nan=EMPTY_MEAN)
-        reply.require(low - 1e-9 <= found <= high + 1e-9, "b does not lie between m and M.")
+        reply.require(low - 1e-9 <= found <= high + 1e-9, "b does not lie between low and high.")
 
 
 @criteria.add("final_bias", "Is right when some support vectors are free")

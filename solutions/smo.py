@@ -24,7 +24,7 @@ def up_and_down(y: Array, alpha: Array, C: float) -> tuple[Array, Array]:
 def feasible_segment(y: Array, alpha: Array, i: int, j: int, C: float) -> tuple[float, float]:
     """The range of t that keeps both alpha[i] + y[i] * t and alpha[j] - y[j] * t between 0 and C.
 
-    y, alpha: (n,). i, j: two different indices. Returns (low, high): two numbers, with low <= 0 <= high.
+    y, alpha: (n,). i, j: two different indices. Returns (t_min, t_max), with t_min <= 0 <= t_max.
     """
     low_i, high_i = (-alpha[i], C - alpha[i]) if y[i] > 0 else (alpha[i] - C, alpha[i])
     low_j, high_j = (alpha[j] - C, alpha[j]) if y[j] > 0 else (-alpha[j], C - alpha[j])

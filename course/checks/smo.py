@@ -20,12 +20,12 @@ SCORES = 0.1
 DIVIDES_BY_ZERO = Mistake(
     "divides-by-zero",
     "It divides by a curvature of 0. That happens when two examples coincide, and when j is i itself. "
-    "Divide by max(η, τ) instead.",
+    "Divide by max(η, 1e-12) instead.",
 )
 EMPTY_MEAN = Mistake(
     "empty-mean",
     "No multiplier is strictly between 0 and C here, so there is no free support vector to take b from. Use "
-    "the interval from m to M.",
+    "the interval from low to high.",
 )
 BOUNDED_BIAS = Mistake(
     "bias-from-bounded",
@@ -61,8 +61,9 @@ OUTSIDE_BOX = Mistake(
 )
 STOPS_EARLY = Mistake(
     "stops-early",
-    "It stops while some pair could still raise the dual. A fixed number of steps, or a few idle passes, "
-    "proves nothing: stop when m - M ≤ tol. If you do test that, compare your final g with its definition.",
+    "It stops while some pair could still raise the dual. A fixed number of steps, or a run of steps that "
+    "change nothing, is no proof: stop when low - high ≤ tol. If you do test that, compare your final g with "
+    "its definition.",
 )
 WRONG_BIAS = Mistake(
     "bias-does-not-fit",
@@ -72,8 +73,8 @@ WRONG_BIAS = Mistake(
 IGNORES_TOL = Mistake("ignores-tol", "`tol` has no effect. Use it, not a fixed number, in the stopping test.")
 NEVER_STOPS = Mistake(
     "never-stops",
-    "The stopping test is never met. Is it m - M ≤ tol, over UP and DOWN, with the new α and the new g? If "
-    "you count the changes in a pass instead, does the count restart from 0 in each pass?",
+    "The stopping test is never met. Is it low - high ≤ tol, over UP and DOWN, with the new α and the new "
+    "g? If you count the changes in a pass instead, does the count restart from 0 in each pass?",
 )
 
 
@@ -127,8 +128,8 @@ def certify(reply: Reply, problem: Problem, alpha: Array, b: float) -> None:
     if not problem.least_gap(alpha) <= GAP:
         idle = Mistake(
             "never-starts",
-            "α stays at 0, where m = 1 and M = -1. Is the stopping test the wrong way round? Or is the dual "
-            "being minimised? It is to be maximised.",
+            "α stays at 0, where low = 1 and high = -1. Does g start as the gradient at α = 0? That is not "
+            "zero. If it does, is the stopping test the wrong way round, or is the dual being minimised?",
         )
         reply.fail(message, STOPS_EARLY if alpha.any() else idle)
     g, support = problem.gradient(alpha), alpha > 1e-8 * problem.C
@@ -153,7 +154,7 @@ def certify(reply: Reply, problem: Problem, alpha: Array, b: float) -> None:
     ]
 )
 def feasible_segment(f: Answer) -> None:
-    # Axes: the two values of alpha, y[i] = +1 or -1, y[j] = +1 or -1, and (low, high).
+    # Axes: the two values of alpha, y[i] = +1 or -1, y[j] = +1 or -1, and (t_min, t_max).
     ends = np.array([[[[-1, 3], [-1, 7]], [[-7, 1], [-3, 1]]], [[[-4, 2], [-6, 2]], [[-2, 6], [-2, 4]]]])
     replies = [
         f(np.array([yi, yj, -yi, -yj]), np.array(2 * pair), 0, 1, 10.0)
@@ -161,7 +162,7 @@ def feasible_segment(f: Answer) -> None:
         for yi in (1.0, -1.0)
         for yj in (1.0, -1.0)
     ]
-    found = np.array([[end.number() for end in reply.parts("low", "high")] for reply in replies])
+    found = np.array([[end.number() for end in reply.parts("t_min", "t_max")] for reply in replies])
     expected = ends.reshape(8, 2)
 
     def matches(table: Array) -> bool:
@@ -184,7 +185,7 @@ def feasible_segment(f: Answer) -> None:
             "one-multiplier", "This range keeps only one multiplier in [0, C]. Both must stay there."
         ): np.allclose(widths, 10),
         Mistake(
-            "union", "This covers both ranges. You want their overlap: the larger low and the smaller high."
+            "union", "This covers both ranges. You want their overlap: the later start and the earlier end."
         ): np.allclose(widths, 20 - np.diff(expected)),
         Mistake(
             "range-of-alpha",
@@ -212,7 +213,8 @@ def _check_step(
 @exercises.add(
     hints=[
         "Find one number, t, and settle it fully before you touch α: slope over curvature, then clipped.",
-        "Your `feasible_segment` gives the limits for the clip. Copy α, and move both entries by that one t.",
+        "Your `feasible_segment` gives the limits for the clip. Copy α as floats, with `alpha.astype(float)`, "
+        "and move both entries by that one t.",
         "With `max(eta, 1e-12)` as the curvature, a flat pair needs no case of its own: its t is enormous, "
         "and the clip brings it back to the wall.",
     ],
@@ -258,8 +260,8 @@ def pair_step(f: Answer) -> None:
                 ): np.isclose(t[0], miscurved).any(),
                 Mistake(
                     "runs-to-wall",
-                    "It passes the peak and runs to the wall, as if η were τ. Has η the wrong sign, or is it "
-                    "`min(eta, tau)` where `max` is meant?",
+                    "It passes the peak and runs to the wall, as if η were 0. Has η the wrong sign, or is "
+                    "it `min(eta, 1e-12)` where `max` is meant?",
                 ): np.allclose(t, wall),
             })  # fmt: skip
 
@@ -288,7 +290,8 @@ def pair_step(f: Answer) -> None:
     )
     rounding = Mistake(
         "negative-curvature",
-        "Rounding has made η slightly negative, and that turns the step round. Use max(η, τ), not η == 0.",
+        "Rounding has made η slightly negative, and that turns the step round. Use max(η, 1e-12), not a "
+        "test for η == 0.",
     )
     alpha = np.array([0.5, 0.5])
     for between in (1, 1 + 2**-52):
@@ -329,6 +332,11 @@ def update_gradient(f: Answer) -> None:
         Mistake(
             "gradient-sign", "The change has the wrong sign. g is y minus the scores, so subtract."
         ): [2 * g - expected],
+        Mistake(
+            "partner-change-sign",
+            "Δβⱼ has the wrong sign. It is yⱼ times the change in αⱼ, just as for i: that change already "
+            "contains the minus of the step.",
+        ): [[1.65, 1.9, 2.2, 1.95]],
         Mistake(
             "unsigned-change", "The labels are missing: βᵢ changes by yᵢ times the change in αᵢ."
         ): [[2.05, 1.5, -0.2, 0.35]],
@@ -396,7 +404,7 @@ def steepest_pair(f: Answer) -> None:
     hints=[
         "Work out the slopes of all n pairs (i, j) as one array, and their curvatures as another. Row i of K "
         "and `diagonal` hold all that the curvatures need.",
-        "`np.maximum`, unlike `max`, works entry by entry. Bring in τ before you divide.",
+        "`np.maximum`, unlike `max`, works entry by entry. Bring in the 1e-12 before you divide.",
         "A candidate must pass two tests: it is in DOWN, and its slope is positive. Give all others a gain "
         "that cannot win, and take the `argmax`.",
     ]
@@ -446,8 +454,8 @@ def best_partner(f: Answer) -> None:
         reply = partner(Problem(K, np.array([1.0, -1, -1, -1]), 1.0), np.zeros(4), 0)
         flat = Mistake(
             "flat-partner",
-            "A partner whose curvature is 0, or by rounding just below, is passed over. With τ in its place "
-            "the gain is huge, and that partner wins.",
+            "A partner whose curvature is 0, or by rounding just below, is passed over. With 1e-12 in its "
+            "place the gain is huge, and that partner wins.",
         )
         reply.equals(2, "Examples 0 and 2 coincide, and have opposite labels.", {flat: 3})
 
@@ -456,7 +464,7 @@ def best_partner(f: Answer) -> None:
     hints=[
         "A free support vector lies on the margin, so its score is its label. What does that make b?",
         "Ask whether there is any free support vector before you average over them. If there is none, your "
-        "`steepest_pair` finds the two examples that give m and M.",
+        "`steepest_pair` finds the two examples that give low and high.",
     ]
 )
 def final_bias(f: Answer) -> None:
@@ -481,14 +489,15 @@ def final_bias(f: Answer) -> None:
     reply = f(y, alpha, g, 1.0, crashes={"IndexError": EMPTY_MEAN, "ZeroDivisionError": EMPTY_MEAN})
     b = reply.number(nan=EMPTY_MEAN)
     known = {NO_BIAS: b == 0, BOUNDED_BIAS: b in (0.5, 5, -4), BIAS_SIGN: -2 <= b <= -1}
-    reply.require(1 <= b <= 2, "No support vector is free, and b must lie between m = 1 and M = 2.", known)
+    message = "No support vector is free, and b must lie between low = 1 and high = 2."
+    reply.require(1 <= b <= 2, message, known)
 
 
 @exercises.add(
     hints=[
         "You carry two arrays from step to step, α and g. What is g when α = 0? Make both of them floats.",
-        "`steepest_pair` does two jobs: it gives i, and g at its indices is m and M. Test them before you "
-        "look for a partner, since at the optimum there may be none.",
+        "`steepest_pair` does two jobs: it gives i, and g at its indices is low and high. Test them before "
+        "you look for a partner, since at the optimum there may be none.",
         "`update_gradient` needs α from before the step and from after it, so keep both until it has run. "
         "Copy the diagonal of K once, outside the loop, and find b once, after it.",
     ],

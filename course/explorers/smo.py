@@ -30,7 +30,7 @@ def stopping(smo: Callable[..., tuple[Array, float]]) -> None:
         style.draw_scores(left, lambda Z: toolbox.gram(Z, X, gamma=GAMMA) @ (y * alpha) + b, True, steps=50)
         style.ring(left, X[alpha > DUST * C], "support vector")
         left.set_title(f"duality gap {problem.gap(alpha, b):.2%} of P")
-        right.set_title(f"m − M = {draw_gradients(right, problem, alpha):.2g}")
+        right.set_title(f"low − high = {draw_gradients(right, problem, alpha):.2g}")
         style.legend_below(figure, columns=5)
         return figure, f"With tol = {tol:g} and C = {C:g}: {left.get_title()}, and {right.get_title()}."
 

@@ -12,7 +12,7 @@ from course.checks.smo_certificate import DUST, Problem
 from course.plots import style
 from course.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PINK
 
-# Steps until m - M first fell to each tolerance, on the digits 3 and 5 with RBF gamma = 0.02 and C = 10.
+# Steps until low - high first fell to each tolerance, on the digits 3 and 5 with RBF gamma = 0.02 and C = 10.
 TOLERANCES = (1, 0.3, 0.1, 0.03, 0.01, 0.003)
 STEPS = {
     "random partner": (8622, 14796, 23794, 35266, 44819, 59571),
@@ -59,9 +59,9 @@ def parabolas() -> None:
     figure, axes = style.panels(3, size=(9.6, 3.4))
     t = np.linspace(-0.35, 1.05, 100)
     cases = [("Peak inside", 4, 0.8, 0.5), ("Peak beyond a wall", 4, 0.3, 0.3), ("No curvature", 0, 0.8, 0.8)]
-    for ax, (title, curvature, high, best) in zip(axes, cases):
+    for ax, (title, curvature, wall, best) in zip(axes, cases):
         rise = np.polynomial.Polynomial([0, 2, -curvature / 2])
-        ax.axvspan(-0.2, high, color=GREEN, alpha=0.15, linewidth=0, label="feasible segment")
+        ax.axvspan(-0.2, wall, color=GREEN, alpha=0.15, linewidth=0, label="feasible segment")
         ax.plot(t, rise(t), color=BLUE)
         ax.plot(0, 0, "o", color=INK, label="now")
         ax.plot(best, rise(best), "*", color=ORANGE, markersize=15, label="best feasible step")
@@ -97,19 +97,19 @@ def steps_in_boxes(K: Array, y: Array, start: Array, ends: Mapping[float, Array]
 
 
 def draw_gradients(ax: Axes, problem: Problem, alpha: Array) -> float:
-    """Draw each g_i in the row of the sets that hold i, mark m and M, and give m - M."""
+    """Draw each g_i in the row of the sets that hold i, mark low and high, and give low - high."""
     g = problem.gradient(alpha)
     position = problem.y * (1 - 2 * alpha / problem.C)  # 1 on the floor of beta's range, -1 on its ceiling
     rows = np.trunc(position * (1 + DUST))
     heights = rows + np.random.default_rng(0).uniform(-0.2, 0.2, len(g))
     for row, marker, colour in [(1, ">", GREEN), (0, "D", INK), (-1, "<", PINK)]:
         ax.scatter(g[rows == row], heights[rows == row], marker=marker, c=colour, s=24 if row else 14)
-    m, M = max(g[rows > -1], default=np.nan), min(g[rows < 1], default=np.nan)
-    ax.axvline(m, color=GREEN, linestyle="--", label="m: largest g in UP")
-    ax.axvline(M, color=PINK, linestyle=":", linewidth=2, label="M: smallest g in DOWN")
+    low, high = max(g[rows > -1], default=np.nan), min(g[rows < 1], default=np.nan)
+    ax.axvline(low, color=GREEN, linestyle="--", label="low: largest g in UP")
+    ax.axvline(high, color=PINK, linestyle=":", linewidth=2, label="high: smallest g in DOWN")
     ax.set_yticks([1, 0, -1], ["UP only", "both (free)", "DOWN only"])
     ax.set(xlabel="$g_i$", ylim=(-1.5, 1.5))
-    return float(m - M)
+    return float(low - high)
 
 
 def gradients() -> None:
@@ -120,7 +120,7 @@ def gradients() -> None:
     # The optimum for another kernel is feasible for this one, but not optimal.
     for ax, gamma, title in zip(axes, (0.05, 0.5), ("Not optimal", "Optimal")):
         alpha, _ = toolbox.fit_svm(toolbox.gram(X, X, gamma=gamma), y, problem.C)
-        ax.set_title(f"{title}: m − M = {abs(draw_gradients(ax, problem, alpha)):.2f}")
+        ax.set_title(f"{title}: low − high = {abs(draw_gradients(ax, problem, alpha)):.2f}")
     style.legend_below(figure)
     style.show(
         figure,
@@ -136,7 +136,7 @@ def selection_rules() -> None:
         ax.loglog(steps, TOLERANCES, look, color=colour, label=name)
         ax.annotate(f"{steps[-1]:,}", (steps[-1], TOLERANCES[-1]), xytext=(4 if look != "o-" else -4, -13),
                     textcoords="offset points", ha="center")  # fmt: skip
-    ax.set(xlabel="steps", ylabel="violation m − M", ylim=(1.5e-3, 1.5))
+    ax.set(xlabel="steps", ylabel="violation low − high", ylim=(1.5e-3, 1.5))
     style.legend_below(figure)
     counts = ", ".join(f"{name} {steps[-1]:,}" for name, steps in STEPS.items())
     style.show(figure, f"The violation falls as steps are taken. Steps to reach {TOLERANCES[-1]}: {counts}.")

@@ -86,6 +86,7 @@ wrong("update_gradient", "one-row", replace=(" - change_j * K[j]", ""))
 wrong("update_gradient", "one-row", replace=(" - change_i * K[i]", ""))
 wrong("update_gradient", "pair-only", replace=(CHANGES, f"np.where(new_alpha != alpha, {CHANGES}, g)"))
 wrong("update_gradient", "gradient-sign", replace=("- change", "+ change"))
+wrong("update_gradient", "partner-change-sign", replace=("- change_j", "+ change_j"))
 wrong("update_gradient", "unsigned-change", "return g - (new_alpha - alpha)[[i, j]] @ K[[i, j]]")
 wrong("update_gradient", "whole-multiplier", "return g - (y * new_alpha)[[i, j]] @ K[[i, j]]")
 wrong("update_gradient", "labels-twice", replace=(CHANGES, f"{CHANGES} - y"))
@@ -281,6 +282,7 @@ right(
 wrong("smo", "no-half", "    K = 2 * K" + LOOP)
 wrong("smo", "dual-without-labels", "    K = K * np.outer(y, y)" + LOOP)
 wrong("smo", "never-starts", LOOP.replace("y.copy()", "-y"))
+wrong("smo", "never-starts", LOOP.replace("y.copy()", "np.zeros(len(y))"))
 wrong("smo", "never-starts", LOOP.replace("<= tol", "> tol"))
 wrong(
     "smo",
