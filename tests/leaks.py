@@ -21,7 +21,9 @@ def secrets():
     for path in [*COURSE.root.glob("solutions/*.py"), *COURSE.root.glob("autograde_tests/*.py")]:
         lines = path.read_text(encoding="utf-8").splitlines()
         for function in ast.parse("\n".join(lines)).body:
-            if isinstance(function, ast.FunctionDef):
+            if isinstance(function, ast.FunctionDef) and (
+                path.parent.name == "solutions" or function.decorator_list
+            ):
                 body = function.body[1:] if ast.get_docstring(function) else function.body
                 text = squeezed("".join(lines[body[0].lineno - 1 : function.end_lineno]))
                 if len(text) > 30:

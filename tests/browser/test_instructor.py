@@ -49,6 +49,12 @@ def test_a_mark_made_in_formgrader_reaches_the_export(page, serve, course, tmp_p
         assert saved.value.ok
     page.screenshot(path=tmp_path / "formgrader.png")
 
+    # What the Autograde button sends. The mark must survive it.
+    button = f"{address}/formgrader/api/submission/{LESSON}/ada/autograde?token=t"
+    token = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "_xsrf")
+    reply = page.request.post(button, headers={"X-XSRFToken": token}, timeout=90_000).json()
+    assert reply["success"] and "Executing" not in reply["log"], reply
+
     assert "Warning" not in svm_course("export", LESSON, cwd=course)
     assert float(read_csv(course / "exports" / f"{LESSON}-grades.csv")["ada"]["total"]) == DESERVED + 2.5
     page.outside.clear()  # Formgrader itself asks for MathJax

@@ -72,7 +72,9 @@ def _sort(listed: Sequence[File], lesson: str, lessons: Collection[str], folder:
     clutter = sum(bool(file.parts[-1]) for file in listed) - sum(bool(file.parts[-1]) for file in files)
     if wrapper := _wrapper(files, lessons, in_zip=folder is None):
         files, folder = [replace(file, parts=file.parts[1:]) for file in files if file.parts[1]], wrapper
-    deliveries, strays = _from_lms(files) or _from_plain(files, lesson, lessons, folder == "submitted")
+    stamped = {f.parts[0] for f in files if f.parts[2:] == ("timestamp.txt",) and f.parts[1] in lessons}
+    collected = folder == "submitted" or stamped == {file.parts[0] for file in files}
+    deliveries, strays = _from_lms(files) or _from_plain(files, lesson, lessons, collected)
     if not deliveries:
         raise CourseError(
             f"No student's work on {lesson} was found there. Name a Canvas or Moodle download, or a folder "
