@@ -4,10 +4,12 @@ Run as `python -m benchmarks.grading`, in an activated environment.
 """
 
 import argparse
+import os
 import random
 import tempfile
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import nbformat
 from nbclient import NotebookClient
@@ -15,6 +17,7 @@ from nbgrader.api import Gradebook
 
 from benchmarks.measure import Cost, measure
 from course.checks import exercises_of
+from course.notebooks import cells
 from tests.answers import COURSE, reference_cells, samples_of, unaided, with_body
 from tests.courses import Submission, copy_course, write_files
 from tests.judging import student_with, visible
@@ -25,18 +28,17 @@ LESSON = "06_smo"
 def submissions(count: int) -> list[bytes]:
     """Distinct notebooks of model-written answers: 75% right, 20% known mistakes, 5% blank.
 
-    Each has a scratch cell, a written answer, and the saved outputs of a solved run. Answers that loop
-    for ever are left out, since they cost any grader its time limit.
+    Each has a scratch cell, a written answer, and the saved outputs of a solved run. The first of every 48
+    has an `smo` that loops for ever, and no other does.
     """
     solved = nbformat.read(COURSE.lessons[LESSON], 4)
+    solved.cells = [cell for cell in solved.cells if not cells.is_test(cell)]
     NotebookClient(solved, resources={"metadata": {"path": COURSE.lessons[LESSON].parent}}).execute()
     outputs = {cell.id: cell.outputs for cell in solved.cells if cell.cell_type == "code"}
     right = {name: [reference_cells(LESSON)[name], unaided(LESSON)[name]] for name in exercises_of(LESSON)}
     wrong: dict[str, list[str]] = {name: [] for name in right}
     for sample in samples_of(LESSON):
-        student = student_with(LESSON, **{sample.exercise: sample.source})
-        if not visible(student, LESSON, sample.exercise).timed_out:
-            (wrong if sample.mistake else right)[sample.exercise].append(sample.source)
+        (wrong if sample.mistake else right)[sample.exercise].append(sample.source)
 
     rng = random.Random(0)
     notebooks: dict[tuple[str, ...], bytes] = {}
@@ -46,7 +48,7 @@ def submissions(count: int) -> list[bytes]:
             blank = [with_body(LESSON, name, "raise NotImplementedError()")]
             answers[name] = rng.choice(rng.choices([right[name], wrong[name], blank], [75, 20, 5])[0])
         student = student_with(LESSON, **answers)
-        if any(visible(student, LESSON, name).timed_out for name in answers):
+        if visible(student, LESSON, "smo").timed_out != (len(notebooks) % 48 == 0):
             continue
         work = Submission(LESSON).solve(**answers).add(f"print(np.eye(3) * {len(notebooks)})")
         for cell in work.cells:
@@ -83,7 +85,8 @@ def main() -> None:
     parser.add_argument("--ours-only", action="store_true", help="leave out the two slow runs")
     arguments = parser.parse_args()
     size = arguments.size
-    notebooks = submissions(10 * size)
+    with patch.dict(os.environ, SVM_COURSE_TIME_SCALE="0.05"):  # to spot the endless loops quickly
+        notebooks = submissions(10 * size)
     print("| Grader | Submissions | Wall (s) | CPU (s) | Wall each (s) | CPU each (s) | Peak memory (MB) |")
     print("|---|--:|--:|--:|--:|--:|--:|")
 

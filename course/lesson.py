@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -17,7 +17,10 @@ from course.engine.exercise import Exercise
 from course.engine.hidden import load_hidden
 from course.engine.judge import check_hidden, check_visible
 from course.engine.verdict import Verdict
+from course.engine.watchdog import TimeUp, scaled, time_limit
 from course.errors import CourseError
+
+DOUBTFUL_SECONDS = 4  # for an experiment on an answer that is known to fail, and so may never end
 
 
 class Lesson:
@@ -79,7 +82,14 @@ class Lesson:
         if doubtful := ", ".join(f"`{name}`" for name in failing if name in named):
             show(display.note(f"Do not trust this cell yet: your {doubtful} did not pass when last checked."))
         try:
-            yield
+            with time_limit(scaled(DOUBTFUL_SECONDS)) if doubtful else nullcontext():
+                yield
+        except TimeUp:
+            show(
+                display.note(
+                    f"It was taking long, so it was stopped. Mend {doubtful} and run the check again."
+                )
+            )
         except NotImplementedError as error:
             step: Any = error.__traceback__
             while step.tb_next is not None:

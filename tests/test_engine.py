@@ -84,6 +84,13 @@ def test_the_lesson_object(capsys):
         exec("with checked.uses_answers():\n    typo", {"checked": lesson})
 
 
+def test_an_experiment_on_a_failing_answer_is_not_left_to_hang(capsys, monkeypatch):
+    monkeypatch.setenv("SVM_COURSE_TIME_SCALE", "0.05")
+    variables = student_with(LESSON, predict="def predict(*args):\n    while True:\n        pass").variables
+    exec("lesson.check('predict')\nwith lesson.uses_answers():\n    predict()\nwent_on = True", variables)
+    assert variables["went_on"] and "Mend `predict`" in capsys.readouterr().out
+
+
 def test_plain_values_cross_a_pipe_unchanged():
     value = (
         None,

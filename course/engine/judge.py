@@ -63,6 +63,10 @@ def check_hidden(
         marks.append(Mark(criterion.name, criterion.weight / total, passed))
     if not failures:
         return Verdict(name, "passed", marks=marks)
+    if visible is None and sum(failure.timed_out for failure in failures) == MAX_TIMEOUTS:
+        # The score is settled, so do not wait in full for what will very likely hang again.
+        brief = replace(exercises[name], seconds=exercises[name].seconds / 4)
+        exercises = Exercises({**exercises, name: brief})
     visible = visible or check_visible(student, exercises, name)
     if visible.outcome != "passed":
         return replace(visible, marks=marks)

@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any, TypeVar
 
@@ -48,6 +49,13 @@ def is_importing(frame: FrameType | None, base: CodeType) -> bool:
 
 def run_limited(work: Callable[[], T], seconds: float, namespace: dict[str, Any]) -> T:
     """Return `work()`, or raise TimeUp. `namespace` holds the globals of the code that may loop."""
+    with time_limit(seconds, namespace):
+        return work()
+
+
+@contextmanager
+def time_limit(seconds: float, namespace: dict[str, Any] | None = None) -> Iterator[None]:
+    """Raise TimeUp in the block once its time is used. Only `run_limited` may give a namespace."""
 
     def raise_again(frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line":
@@ -86,11 +94,10 @@ def run_limited(work: Callable[[], T], seconds: float, namespace: dict[str, Any]
     tracer = sys.gettrace()
     threading.Thread(target=watch, daemon=True).start()
     try:
-        result = work()
+        yield
     finally:
         running = False
         wake.set()
         sys.settrace(tracer)
     if expired:
         raise TimeUp
-    return result

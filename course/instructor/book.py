@@ -37,7 +37,12 @@ _CONFIGURATION = {
     "myst_dmath_double_inline": True,
     "myst_heading_anchors": 3,
     "html_theme": "sphinx_book_theme",
-    "html_theme_options": {"use_download_button": False, "footer_content_items": [], "show_toc_level": 2},
+    "html_theme_options": {
+        "navbar_persistent": [],
+        "use_download_button": False,
+        "footer_content_items": [],
+        "show_toc_level": 2,
+    },
     "html_copy_source": False,
     "html_show_copyright": False,
 }
@@ -109,7 +114,7 @@ def _solved_outputs(course: CourseDirectory, lesson: str) -> dict[str, list[Any]
 
 def _blocks(cell: Cell, outputs: dict[str, list[Any]], figures: Path) -> Iterator[str]:
     """A released cell, and what the same cell of the master showed, as MyST Markdown."""
-    if cells.is_written(cell) or cells.is_test(cell) or cell["id"] == "progress":
+    if cells.is_written(cell) or cells.is_test(cell) or cell["id"] in ("setup", "progress"):
         return
     if cell["cell_type"] == "markdown":
         yield cell["source"]
