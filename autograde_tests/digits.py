@@ -1,4 +1,10 @@
-"""Hidden checks for 11_digits."""
+"""Hidden checks for 11_digits.
+
+An SVM this small costs much the same whatever its size. So the grids have few entries, and enough noisy
+examples that a wrong method changes them.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -12,10 +18,21 @@ from course.checks.digits import (
     settings_at,
 )
 from course.engine import Answer, Criteria
-from course.toolbox import gram
+from course.toolbox import fit_svm, gram
 from solutions import digits as reference
 
 criteria = Criteria()
+
+
+@lru_cache(maxsize=1024)
+def _fit_bytes(K: bytes, y: bytes, C: float) -> tuple[Array, float]:
+    signs = np.frombuffer(y)
+    return fit_svm(np.frombuffer(K).reshape(len(signs), -1), signs, C)
+
+
+def fit_once(K: Array, y: Array, C: float) -> tuple[Array, float]:
+    """The reference's solver. A seed sets every answer the same problems, so it remembers their solutions."""
+    return _fit_bytes(K.tobytes(), y.tobytes(), C)
 
 
 def some_classes(rng: Generator, k: int) -> Array:
@@ -81,7 +98,7 @@ def validates(f: Answer, rng: Generator, sizes: list[int], count: int) -> tuple[
     """Check one problem whose size is prime, so that its folds are unequal, and return it."""
     K, labels = clouds(rng, sizes, spread=1.2)
     problem = K, labels, reference.stratified_folds(labels, count), rng.uniform(10, 30)
-    f(*problem).equals(reference.cross_validate(*problem))
+    f(*problem).equals(reference.cross_validate(*problem, fit_once))
     return problem
 
 
@@ -97,14 +114,14 @@ def validates_with_solver(f: Answer, rng: Generator) -> None:
 
 def searches(f: Answer, rng: Generator, gammas: list[float], Cs: list[float], tests: int) -> tuple:
     """Check one search on two noisy rings, with `tests` mislabelled test examples, and return its input."""
-    n = 38 + tests
+    n = 86 + tests
     angle, outer = rng.uniform(0, 2 * np.pi, n), np.arange(n) % 3 == 0
-    X = (1 + outer + 0.2 * rng.normal(size=n))[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    folds = np.where(np.arange(n) < 38, np.arange(n) % 2, -1)
+    X = (1 + outer + 0.35 * rng.normal(size=n))[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    folds = np.where(np.arange(n) < 86, np.arange(n) % 2, -1)
     labels, order = some_classes(rng, 2)[(outer ^ (folds < 0)).astype(int)], rng.permutation(n)
     S = np.square(X[order, None] - X[order]).sum(axis=2)
     problem = S, labels[order], folds[order], gammas, Cs
-    reply, expected = f(*problem), reference.grid_search(*problem)[0]
+    reply, expected = f(*problem), reference.grid_search(*problem, fit_once)[0]
     errors, gamma, C = search_result(reply, gammas, Cs)
     reply.require(np.allclose(errors, expected), "The table does not hold the cross-validation errors.")
     best = settings_at(expected, expected.min(), gammas, Cs)
@@ -114,7 +131,7 @@ def searches(f: Answer, rng: Generator, gammas: list[float], Cs: list[float], te
 
 @criteria.add("grid_search", "Fills the table and chooses its lowest entry", weight=2)
 def table(f: Answer, rng: Generator) -> None:
-    searches(f, rng, [0.01, 0.7, 6.0], [0.3, 8.0], tests=0)
+    searches(f, rng, [0.1, 20.0], [0.6, 8.0], tests=0)
 
 
 @criteria.add("grid_search", "Gives the test examples no say", weight=2)
