@@ -109,10 +109,7 @@ def check_folds(f: Answer, labels: Array, count: int, overall: bool = True) -> N
     )
     by_class = all(even(folds[labels == label]) for label in set(labels))
     reply.require(by_class, "Some class is shared unevenly among the folds.", {blind: even(folds)})
-    restarts = Mistake(
-        "restarts",
-        "The same folds get the spare examples of every class. Begin each class where the last one left off.",
-    )
+    restarts = Mistake("restarts", "Each class is shared fairly, but the same folds keep getting the spares.")
     reply.require(not overall or even(folds), "The folds differ in size by more than 1.", {restarts: True})
 
 
@@ -189,8 +186,8 @@ def predict_classes(f: Answer) -> None:
 @exercises.add(
     hints=[
         "Think of dealing cards round a table, from a pack that has been sorted by suit.",
-        "`np.argsort(labels)` lists the examples class by class. The first of them goes to fold 0, the next "
-        "to fold 1, and so on, round and round.",
+        "`np.argsort(labels)` lists the examples class by class. When one class runs out, which fold is next?",
+        "Deal to folds 0, 1, 2 and so on, round and round, beginning each class where the last one left off.",
     ]
 )
 def stratified_folds(f: Answer) -> None:
