@@ -17,8 +17,10 @@ MAX_STEPS = 10_000_000
 
 def up_and_down(y: Array, alpha: Array, C: float) -> tuple[Array, Array]:
     """Masks of the examples whose y * alpha can rise, and of those whose y * alpha can fall."""
-    positive, below_C, above_0 = y > 0, alpha < C, alpha > 0
-    return (positive & below_C) | (~positive & above_0), (positive & above_0) | (~positive & below_C)
+    support = alpha > 0
+    free = support & (alpha < C)
+    at_top = support == (y > 0)  # unless free: a positive example at C, or a negative one at 0
+    return free | ~at_top, free | at_top
 
 
 def feasible_segment(y: Array, alpha: Array, i: int, j: int, C: float) -> tuple[float, float]:
