@@ -132,6 +132,7 @@ def searches(f: Answer, rng: Generator, gammas: list[float], Cs: list[float], te
 @criteria.add("grid_search", "Fills the table and chooses its lowest entry", weight=2)
 def table(f: Answer, rng: Generator) -> None:
     searches(f, rng, [0.1, 20.0], [0.6, 8.0], tests=0)
+    searches(f, rng, [0.6], [0.001, 5.0, 0.002], tests=0)  # the best C is neither the first nor the last
 
 
 @criteria.add("grid_search", "Gives the test examples no say", weight=2)

@@ -21,6 +21,7 @@ from tests.judging import hidden, student_with, visible
 SEEDS = int(os.environ.get("SVM_COURSE_TEST_SEEDS", 3))
 SAMPLES = [sample for lesson in LESSONS for sample in samples_of(lesson)]
 
+pytestmark = pytest.mark.usefixtures("remembered_fits")
 every_lesson = pytest.mark.parametrize("lesson", LESSONS)
 every_exercise = pytest.mark.parametrize(
     "lesson, exercise", [(lesson, name) for lesson in LESSONS for name in exercises_of(lesson)]

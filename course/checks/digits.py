@@ -268,6 +268,8 @@ def grid_search(f: Answer) -> None:
         Mistake("worst", "These settings have the highest error. Choose the lowest."): worst,
         Mistake("positions", "These are a row and a column. Return the values of γ and C."): gamma == C == 1,
         Mistake("swapped", "γ and C are swapped. Return γ first."): (C, gamma) == (0.5, 2),
+        Mistake("wrong-column", "γ is right, but C does not come from the lowest entry's column."): gamma
+        == 0.5,
     }
     reply.require((gamma, C) == (0.5, 2), "The table is right, and is lowest at γ = 0.5, C = 2.", known)
     require_solver_is_used(f, S, labels, folds, gammas, Cs)

@@ -127,3 +127,4 @@ wrong(
     "confusion_matrix", "fractions", ADD_AT.replace("return counts", "return counts / counts.sum(1)[:, None]")
 )
 wrong("confusion_matrix", "absent-class", "\n    classes = np.union1d(labels, predictions)" + ADD_AT)
+wrong("grid_search", "wrong-column", replace=("Cs[column]", "Cs[-1]"))
