@@ -103,7 +103,7 @@ class Reply:
         evidence = {
             "Input": "\n".join(inputs),
             "Returned": show(call.value) if call.status == "returned" else "",
-            "Expected": "" if expected is None else part + show(to_plain(expected)),
+            "Expected": "" if expected is None else part + show(_as_arrays(to_plain(expected))),
             "Where": call.detail,
             "Printed": call.printed.rstrip(),
         }
@@ -205,6 +205,14 @@ def _numeric(value: Any) -> Array | None:
         return np.asarray(value, dtype=float) if numbers_only(value) else None
     except (ValueError, OverflowError):
         return None
+
+
+def _as_arrays(value: Any) -> Any:
+    """So that an expected table is laid out like the returned one."""
+    if isinstance(value, tuple):
+        return tuple(map(_as_arrays, value))
+    array = _numeric(value) if isinstance(value, list) else None
+    return value if array is None else array
 
 
 def _finite(value: Any) -> bool:

@@ -1,0 +1,39 @@
+"""The docs agree with the lessons and the commands, and their links lead somewhere."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from course.cli import main
+from course.notebooks import cells
+from tests.answers import COURSE
+
+PAGES = [COURSE.root / "README.md", *sorted(COURSE.root.glob("docs/*.md"))]
+
+
+def test_the_syllabus_and_readme_count_rightly():
+    syllabus, total = (COURSE.root / "docs/syllabus.md").read_text(encoding="utf-8"), 0
+    for lesson in COURSE.lessons:
+        master = COURSE.master(lesson)
+        points = cells.points_by_exercise(master)
+        written = sum(cells.marking(cell)["points"] for cell in master["cells"] if cells.is_written(cell))
+        row = next(line for line in syllabus.splitlines() if line.startswith(f"| `{lesson}`"))
+        assert f"| {cells.duration(master)} | {len(points)} | {sum(points.values())} + {written} |" in row
+        total += len(points)
+    assert f"{total} autograded exercises" in PAGES[0].read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("command", main.commands)
+def test_help_has_an_example(command):
+    assert f"Example: svm-course {command}" in CliRunner().invoke(main, [command, "--help"]).output
