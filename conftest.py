@@ -18,5 +18,5 @@ def pytest_collection_modifyitems(config, items):
     """Under xdist, keep a notebook's cells, or tests that share a costly fixture, in one worker."""
     if config.pluginmanager.hasplugin("xdist"):
         for item in items:
-            if item.path.name != "test_exercises.py":
+            if item.path.name not in ("test_exercises.py", "test_same_as_stock.py"):
                 item.add_marker(pytest.mark.xdist_group(item.path.relative_to(config.rootpath).as_posix()))

@@ -45,6 +45,8 @@ def grade(
     PATH is a Canvas or Moodle download, or has one sub-folder or notebook for each student. Without it,
     the work that is already in submitted/ is graded.
     """
+    lesson = course.lesson(lesson)
+
     from course.cli.summary import progress_bar, show_summary
     from course.instructor.grading import batch
     from course.instructor.grading.results import as_csv
@@ -52,7 +54,7 @@ def grade(
     from course.instructor.grading.store import write_whole
     from course.instructor.lms.roster import Roster
 
-    lesson, settings = course.lesson(lesson), Settings.of(course)
+    settings = Settings.of(course)
     if csv and roster and csv.resolve() == roster.resolve():
         raise CourseError(f"--csv would replace the roster {roster}. Choose another name.")
     options = batch.Options(jobs, Roster(roster) if roster else None, due, force, all_cells)

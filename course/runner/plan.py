@@ -21,7 +21,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 class Names:
     """How one cell uses the notebook's variables."""
 
-    binds: dict[str, set[str]] = field(default_factory=dict)  # name -> what its function reads when called
+    binds: dict[str, set[str]] = field(default_factory=dict)  # name -> what its value or function reads
     reads: set[str] = field(default_factory=set)  # as the cell runs, before binding them itself
     data: set[str] = field(default_factory=set)  # bound to something that a call might alter
     stateful: set[str] = field(default_factory=set)  # functions that may remember earlier calls
@@ -38,7 +38,7 @@ def names_in(source: str) -> Names:
             return Names(opaque=True)
         names.reads |= reads - set(names.binds)
         for name in binds:
-            names.binds.setdefault(name, set()).update(later)
+            names.binds.setdefault(name, set()).update(reads | later)
         if not _is_inert(statement):
             names.data |= binds
         for node in ast.walk(statement):
@@ -94,9 +94,9 @@ def _is_constant(value: ast.expr) -> bool:
 
 def _remembers(node: ast.AST, statement: ast.stmt) -> bool:
     if isinstance(statement, ast.FunctionDef) and node is statement:
-        return not all(
-            map(_is_constant, filter(None, [*statement.args.defaults, *statement.args.kw_defaults]))
-        )
+        # A default that is a bare name counts among the cell's reads, and is judged by what it names.
+        defaults = filter(None, [*statement.args.defaults, *statement.args.kw_defaults])
+        return not all(isinstance(value, ast.Name) or _is_constant(value) for value in defaults)
     return isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
 
 

@@ -55,7 +55,6 @@ def test_nbgrader_autograde_uses_the_same_repair_and_judge(course):
     submit(course, cheat=cheat, truncated=bytes(typical())[:5000])
     damaged = b"\xef\xbb\xbf" + bytes(typical().duplicate("test-predict").delete("setup"))
     write_files(course / "submitted", {f"damaged/{LESSON}/{LESSON} (1).ipynb": damaged})
-    nbgrader("generate_assignment", LESSON, "--force", cwd=course)
     assert "truncated needs attention" in nbgrader("autograde", LESSON, cwd=course, ok=False)
     mark(course, "damaged", WRITTEN, 2, "Nearly.")
     nbgrader("autograde", LESSON, "--force", "--student", "damaged", cwd=course)

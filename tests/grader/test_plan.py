@@ -22,6 +22,8 @@ def repaired(submission):
         ("print(predict(images[0], 1, 0))", "X", False),
         ("X = np.eye(2)\nprint(predict(X, 1, 0))", "[x for x in X]", False),
         ("def helper(y):\n    return y", "helper(X)", False),
+        ("from math import sqrt\ndef helper(root=sqrt):\n    return root", "helper()", False),
+        ("seen = []\ndef helper(memory=seen):\n    return memory", "helper()", True),
         ("", "labels", True),
         ("def helper():\n    return y", "helper()", True),
         ("N = len(labels)", "N", True),

@@ -117,6 +117,9 @@ def test_interruptions_and_a_locked_gradebook_lose_nothing(course, tmp_path):
     for how in (signal.SIGKILL, signal.SIGINT):
         before, command = saved_records(course), ["svm-course", "grade", LESSON, folder, "--jobs", "2"]
         options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+        options["preexec_fn"] = lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        )  # a background job ignores it
         with subprocess.Popen(command, cwd=course, env=environment(TMPDIR=str(scratch)), **options) as grader:
             while saved_records(course) < before + 2 and grader.poll() is None:
                 time.sleep(0.02)

@@ -23,10 +23,10 @@ def in_a_kernel(lesson, answers):
     master = nbformat.read(COURSE.lessons[lesson], 4)
     by_id, code = {cell.id: cell for cell in master.cells}, nbformat.v4.new_code_cell
     master.cells = [by_id["setup"], *filter(cells.is_answer, master.cells)]
-    for exercise, source in answers:
+    for exercise, sources in answers:
         test = by_id[f"test-{exercise}"]
-        master.cells += [code(source), code(test.source, metadata=test.metadata)]
-        master.cells.append(code(reference_cells(lesson)[exercise]))
+        master.cells += [code("\n".join(sources.values())), code(test.source, metadata=test.metadata)]
+        master.cells.append(code("\n".join(reference_cells(lesson)[name] for name in sources)))
     NotebookClient(master, resources={"metadata": {"path": COURSE.lessons[lesson].parent}}).execute()
     return [determine_grade(cell)[0] for cell in master.cells if cells.is_test(cell)]
 
@@ -39,8 +39,8 @@ def by_the_grader(lesson, answers):
         return check_hidden(student, assessor.exercises, name, assessor.criteria[name], assessor.seed)
 
     with closing(assessor.launcher):
-        for exercise, source in answers:
-            saved = read_saved(json.dumps(Submission(lesson).solve(**{exercise: source}).notebook).encode())
+        for exercise, sources in answers:
+            saved = read_saved(json.dumps(Submission(lesson).solve(**sources).notebook).encode())
             parts = [
                 p
                 for p in repair(saved, assessor.released).parts
@@ -53,7 +53,8 @@ def by_the_grader(lesson, answers):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_kept_answers_score_the_same(lesson, monkeypatch):
     monkeypatch.setenv("SVM_COURSE_TIME_SCALE", "0.5")
-    answers = [*((s.exercise, s.source) for s in samples_of(lesson)), *unaided(lesson).items()]
+    answers = [(sample.exercise, {sample.exercise: sample.source}) for sample in samples_of(lesson)]
+    answers += [(exercise, unaided(lesson)) for exercise in unaided(lesson)]  # these share helpers
     stock = in_a_kernel(lesson, answers)
     assert 0 in stock and max(stock) > 0
     assert [pair for pair in zip(answers, stock, by_the_grader(lesson, answers)) if pair[1] != pair[2]] == []

@@ -25,10 +25,12 @@ def _is_lesson(root: Path, name: str) -> bool:
 
 
 def expect_the_lesson(assignment: str, student: str, notebooks: list[str]) -> None:
-    """Have nbgrader ask for the lesson's notebook, whatever the student's file is called."""
+    """Have the gradebook know the lesson, and nbgrader ask for it whatever the student's file is called."""
     folder = Path(notebooks[0]).parent
     if _is_lesson(Path.cwd(), folder.name):  # nbgrader works in the course directory
         notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+        with open_session(Settings.of(CourseDirectory.at(Path.cwd())), folder.name, grading=True):
+            pass
 
 
 def _settings(exporter: Any, resources: Any) -> Settings | None:
