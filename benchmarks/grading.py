@@ -29,7 +29,7 @@ def submissions(count: int) -> list[bytes]:
     """Distinct notebooks of model-written answers: 75% right, 20% known mistakes, 5% blank.
 
     Each has a scratch cell, a written answer, and the saved outputs of a solved run. The first of every 48
-    has an `smo` that loops for ever, and no other does.
+    has an `smo` that never ends, and no other hangs on the visible check.
     """
     solved = nbformat.read(COURSE.lessons[LESSON], 4)
     solved.cells = [cell for cell in solved.cells if not cells.is_test(cell)]

@@ -23,6 +23,7 @@ class Names:
 
     binds: dict[str, set[str]] = field(default_factory=dict)  # name -> what its value or function reads
     reads: set[str] = field(default_factory=set)  # as the cell runs, before binding them itself
+    assigned: set[str] = field(default_factory=set)  # bound other than by an import
     data: set[str] = field(default_factory=set)  # bound to something that a call might alter
     stateful: set[str] = field(default_factory=set)  # functions that may remember earlier calls
     opaque: bool = False
@@ -39,6 +40,8 @@ def names_in(source: str) -> Names:
         names.reads |= reads - set(names.binds)
         for name in binds:
             names.binds.setdefault(name, set()).update(reads | later)
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
+            names.assigned |= binds
         if not _is_inert(statement):
             names.data |= binds
         for node in ast.walk(statement):
@@ -133,12 +136,7 @@ class Plan:
 
     def overwrites_setup(self, test: Part) -> bool:
         """Whether the student has reassigned a name from the setup cell that this answer uses."""
-        assigned = set()
-        for part in self._parts:
-            tree = code.parse(part.source) if part.id in self._own else None
-            for statement in tree.body if tree else ():
-                if not isinstance(statement, ast.Import | ast.ImportFrom) and not self._own[part.id].opaque:
-                    assigned |= _scan(statement)[2]
+        assigned = {name for names in self._own.values() for name in names.assigned}
         return bool(assigned & self._bound_by("setup") & self._needed([test.exercise]))
 
     def _bound_by(self, role: str) -> set[str]:
