@@ -1,5 +1,6 @@
 """Times a command together with all the processes that it starts. Linux only."""
 
+import ctypes
 import os
 import resource
 import subprocess
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ def measure(command: Sequence[object], cwd: Path, **variables: str) -> Cost:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # adopt orphans, so that their time counts
     with tempfile.TemporaryFile("w+") as log:
         wall, cpu, peak = time.perf_counter(), cpu_of_children(), 0
         arguments, environment = list(map(str, command)), os.environ | variables
@@ -37,6 +41,7 @@ def measure(command: Sequence[object], cwd: Path, **variables: str) -> Cost:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
         wall = time.perf_counter() - wall
+        psutil.wait_procs(psutil.Process().children(), timeout=5)
         log.seek(0)
         if process.returncode:
             raise SystemExit(f"{' '.join(arguments)} failed:\n{log.read()[-3000:]}")

@@ -1,5 +1,6 @@
 """A pool of judging processes. Each is fresh, so it loads the checks as they are on disk now."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -44,6 +45,7 @@ def _begin(lifeline: Connection) -> None:
 @cache
 def _assessor(settings: Settings) -> Assessor:
     _assessors.append(Assessor(*settings))
+    atexit.register(_assessors[0].launcher.close)
     threadpool_limits(1)
     return _assessors[0]
 
@@ -103,7 +105,8 @@ def workers(
     pool = ProcessPoolExecutor(jobs, context, initializer=_begin, initargs=(theirs,))
     try:
         yield Workers(pool, jobs, (course, lesson, tuple(private), all_cells))
+        pool.shutdown()
     finally:
-        lifeline.close()
+        lifeline.close()  # after an error, this ends the workers in the middle of their jobs
         pool.shutdown(cancel_futures=True)
         theirs.close()
