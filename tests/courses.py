@@ -142,6 +142,12 @@ def typical(**answers):
     return Submission().solve(**answers).edit(WRITTEN, source="Neither claim follows: μ may be tiny.")
 
 
+def replace_in(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def write_files(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

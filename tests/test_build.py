@@ -6,13 +6,7 @@ import sys
 
 from course.notebooks import cells
 from tests.answers import COURSE
-from tests.courses import LESSON, NOTEBOOK, Submission, grade, run, svm_course, write_files
-
-
-def replace_in(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
+from tests.courses import LESSON, NOTEBOOK, Submission, grade, replace_in, run, svm_course, write_files
 
 
 def test_the_committed_release_is_up_to_date():

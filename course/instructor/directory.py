@@ -1,10 +1,7 @@
 """A course directory: the masters, the answers, and nbgrader's folders."""
 
-import importlib
-import sys
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 from course.errors import CourseError
 from course.notebooks import cells
@@ -44,14 +41,3 @@ class CourseDirectory:
 
     def released(self, lesson: str) -> Path:
         return self.root / "release" / lesson / f"{lesson}.ipynb"
-
-    def import_module(self, name: str) -> ModuleType:
-        """Import a module that lives in this directory and is never installed."""
-        sys.path.insert(0, str(self.root))
-        try:
-            return importlib.import_module(name)
-        except Exception as error:
-            where = name.replace(".", "/")
-            raise CourseError(f"{where}.py cannot be loaded ({type(error).__name__}: {error}).") from error
-        finally:
-            sys.path.remove(str(self.root))

@@ -25,16 +25,11 @@ from tests.courses import (
     gradebook,
     mark,
     mistaken,
+    replace_in,
     svm_course,
     typical,
     write_files,
 )
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_a_term_of_corrections(course, tmp_path):
@@ -46,7 +41,9 @@ def test_a_term_of_corrections(course, tmp_path):
     mark(course, "bo", "test-mistake_bound", 1)
 
     # Another lesson's checks change, one student resubmits, and the instructor mends another's files.
-    edit(course / "autograde_tests/regression.py", "criteria = Criteria()", "criteria = Criteria()  # new")
+    replace_in(
+        course / "autograde_tests/regression.py", "criteria = Criteria()", "criteria = Criteria()  # new"
+    )
     write_files(folder, {"bo.ipynb": typical().edit(WRITTEN, source="Second thoughts.")})
     write_files(course / "submitted/cy" / LESSON, {NOTEBOOK: Submission().solve()})
     rows, output = grade(course, folder)
@@ -55,7 +52,7 @@ def test_a_term_of_corrections(course, tmp_path):
     assert (course / "submitted/bo/.earlier" / f"{LESSON}-1/bo.ipynb").read_bytes() == bytes(typical())
 
     # A check is relaxed, an exercise's points change, and a written question is added.
-    edit(
+    replace_in(
         course / "autograde_tests/perceptron.py", '@criteria.add("predict", "Gives +1 at a score of 0")\n', ""
     )
     master = json.loads((path := course / "source" / LESSON / NOTEBOOK).read_bytes())
@@ -94,7 +91,7 @@ def test_a_term_of_corrections(course, tmp_path):
     ],
 )
 def test_a_broken_check_stops_before_anyone_is_graded(course, tmp_path, old, new, cause):
-    edit(course / "autograde_tests/perceptron.py", old, new)
+    replace_in(course / "autograde_tests/perceptron.py", old, new)
     folder = write_files(tmp_path / "class", {"ada.ipynb": typical()})
     assert cause in svm_course("grade", LESSON, folder, cwd=course, ok=False)
     assert not (course / "autograded").exists()

@@ -49,7 +49,7 @@ class Assessor:
         self.launcher = best_launcher(setup, [course.root, *private])
 
     def verify(self) -> list[str]:
-        """Stop unless the master earns full marks. Returns what this machine cannot guard against."""
+        """Stop unless the master earns full marks. Returns a warning for each guard this machine lacks."""
         master = repair(read_saved(self.course.lessons[self.lesson].read_bytes()), self.released)
         try:
             verdicts = walk(master, {}, self.launcher, self._judge).verdicts
@@ -61,7 +61,7 @@ class Assessor:
                     f"The reference `{name}` does not earn full marks, so nobody was graded. {verdict.message} "
                     f"Mend {HIDDEN_CHECKS}/ or {SOLUTIONS}/, and run `svm-course build`."
                 )
-        return self.launcher.gaps
+        return [f"Student code is not fully confined here: {gap}." for gap in self.launcher.gaps]
 
     def assess(self, folder: Path, known: str) -> tuple[Assessment, bytes] | None:
         """The result and the autograded notebook, or None if the fingerprint is the `known` one."""

@@ -63,7 +63,7 @@ def grade(
         jobs = min(options.jobs or _processors(), len(intake.deliveries))
         pool = stack.enter_context(workers(course, lesson, private, jobs, options.all_cells))
         session = stack.enter_context(open_session(settings, lesson, grading=True))
-        gaps = [f"Student code is not fully confined here: {gap}." for gap in pool.verify()]
+        gaps = pool.verify()
         graded = Graded(strays=intake.strays, clutter=intake.clutter, warnings=[*gaps, *session.warnings])
         if options.roster and options.roster.sheet:
             graded.warnings += options.roster.sheet.warnings

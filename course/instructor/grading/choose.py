@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from course.errors import CourseError
-from course.instructor.grading.store import NOT_COPIED
+from course.instructor.grading.store import EXCHANGE_FILES, NOT_COPIED
 from course.notebooks.cells import Notebook
 from course.notebooks.files import File, companions, files_in_zip, is_clutter
 from course.notebooks.recognise import named_lessons, recognise
@@ -106,7 +106,7 @@ def _examine(
 ) -> _Candidate | None:
     name, start = file.parts[-1].lower(), b""
     try:
-        if name in ("timestamp.txt", "submission_secret.txt"):
+        if name in EXCHANGE_FILES:
             return None
         if is_clutter(file.parts):
             raise Unreadable("is only an editor's backup")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course.errors import CourseError
 from course.instructor.grading.record import Origin
+from course.instructor.grading.store import EXCHANGE_FILES
 from course.notebooks.files import File, files_in, files_in_zip, is_clutter
 
 _CANVAS = re.compile(
@@ -15,7 +16,6 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$)))(?P<file>.+)"
 )
 _MOODLE = re.compile(r"(?P<prefix>(?P<name>.*)_(?P<id>\d+))_assignsubmission_[a-z]+_?(?P<file>.*)")
-_NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
 _HANDED_IN = (
     ".ipynb",
     ".zip",
@@ -181,7 +181,7 @@ def _from_plain(
             if parts[0] != lesson:
                 continue
             parts = parts[1:]
-        if parts[-1] in _NBGRADER_FILES and not from_nbgrader:
+        if parts[-1] in EXCHANGE_FILES and not from_nbgrader:
             parts = (*parts[:-1], f"own-{parts[-1]}")  # only nbgrader's exchange may say when work came in
         delivery = found.setdefault(student, Delivery(student, Origin(student)))
         if parts[-1]:

@@ -57,7 +57,7 @@ class Judge(NotebookExporter):
                 )
                 session = stack.enter_context(open_session(settings, lesson, grading=True))
                 for gap in pool.verify():
-                    self.log.warning("Student code is not fully confined here: %s.", gap)
+                    self.log.warning("%s", gap)
                 ((_, outcome),) = pool.assess([(student, submitted, "")])
                 assert outcome is not None
                 session.save(record := session.book.record(student), *outcome)

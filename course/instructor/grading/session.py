@@ -15,12 +15,10 @@ from course.instructor.grading.gradebook import LessonBook, Marks, open_gradeboo
 from course.instructor.grading.record import Assessment, Record
 from course.instructor.grading.register import register
 from course.instructor.grading.settings import Settings
-from course.instructor.grading.store import write_whole
+from course.instructor.grading.store import EXCHANGE_FILES, write_whole
 from course.instructor.pages.feedback import feedback_page
 from course.notebooks import cells, code
 from course.notebooks.cells import Notebook
-
-_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass
@@ -42,9 +40,7 @@ class Session:
         )
         return record.assessment.fingerprint if whole else ""
 
-    def save(
-        self, record: Record, result: Assessment, notebook: bytes, timestamp: datetime | None = None
-    ) -> None:
+    def save(self, record: Record, result: Assessment, notebook: bytes) -> None:
         """Files first and the gradebook last, so that an interrupted save is simply done again."""
         if not result.scored:
             result.answers = {
@@ -54,7 +50,7 @@ class Session:
         if notebook:
             write_whole(self.folder("autograded", record.student) / f"{self.lesson}.ipynb", notebook)
             self._copy_exchange_files("autograded", record.student)
-        self.book.save(record, timestamp or self._timestamp(record))
+        self.book.save(record, self._timestamp(record))
 
     def write_feedback(self, record: Record, marks: Marks | None) -> Path:
         page = self.folder("feedback", record.student) / f"{self.lesson}.html"
@@ -71,7 +67,7 @@ class Session:
             return None
 
     def _copy_exchange_files(self, step: str, student: str) -> None:
-        for name in _EXCHANGE_FILES:
+        for name in EXCHANGE_FILES:
             if (file := self.folder("submitted", student) / name).is_file() and not file.is_symlink():
                 (self.folder(step, student) / name).unlink(missing_ok=True)
                 shutil.copyfile(file, self.folder(step, student) / name)

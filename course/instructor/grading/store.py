@@ -15,6 +15,9 @@ from course.notebooks.saved import MAX_NOTEBOOK_BYTES
 # A file that cannot be copied leaves a note with this ending, which says why.
 NOT_COPIED = ".not-copied"
 
+# What nbgrader's exchange puts beside a student's own files.
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+
 
 def digest(files: Sequence[File]) -> str:
     total = hashlib.sha256()

@@ -70,7 +70,7 @@ class Workers:
             pool.submit(_warm_up, settings)
 
     def verify(self) -> list[str]:
-        """Raise unless the reference earns full marks. Returns the gaps in this machine's guards."""
+        """Raise unless the reference earns full marks. Returns warnings about missing guards."""
         return _result(self._verified)
 
     def assess(self, tasks: Iterable[tuple[str, Path, str]]) -> Iterator[tuple[str, Outcome]]:

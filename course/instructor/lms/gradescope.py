@@ -42,7 +42,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
         outcome = assessor.assess(root / "submission", known="")
     assert outcome is not None
     result = outcome[0]
-    for line in [*(f"Student code is not fully confined here: {gap}." for gap in gaps), *result.flags]:
+    for line in [*gaps, *result.flags]:
         print(line)  # Gradescope shows this stream to instructors alone
 
     common = {"output_format": "text", "stdout_visibility": "hidden", "extra_data": {"status": result.status}}
